@@ -12,9 +12,9 @@ from pathlib import Path
 from corpus import cases, clone_of, repositories
 from score import overlaps
 
+from looseends.consequences.candidate_set import CandidateSet
 from looseends.consequences.gate import GATES
-from looseends.consequences.verdicts import Docket
-from looseends.memory.scanning import open_view
+from looseends.services.scan.scanner import open_view
 
 
 def tally(clones: Path, repository: str) -> dict[str, Counter[str]]:
@@ -25,7 +25,7 @@ def tally(clones: Path, repository: str) -> dict[str, Counter[str]]:
     tallies: dict[str, Counter[str]] = {name: Counter() for name in GATES}
     for revision, here in labelled.items():
         with open_view(clone_of(clones, repository), revision) as view:
-            docket = Docket(view.project(base=None, thorough=True))
+            docket = CandidateSet(view.project(base=None, thorough=True))
             for name, gate in GATES.items():
                 loops = docket.judge(gate, view.standpoint.date).loops
                 places = [(loop.subject, place.path, place.line) for loop in loops for place in loop.current]

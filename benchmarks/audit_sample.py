@@ -13,9 +13,9 @@ from pathlib import Path
 
 from corpus import clone_of
 
-from looseends.memory.auditing import audit
-from looseends.memory.home import open_home
-from looseends.model.audit import Audit
+from looseends.audit.model import Audit
+from looseends.audit.project import audit
+from looseends.services.workspace import open_workspace
 
 Row = dict[str, object]
 
@@ -30,7 +30,7 @@ def main() -> None:
     rng = random.Random(args.seed)
     piles = []
     for name in args.repositories:
-        with open_home(clone_of(args.clones, name)) as home:
+        with open_workspace(clone_of(args.clones, name)) as home:
             found = audit(home)
             place = {"repo": name, "commit": home.repository and home.repository.commit("HEAD").id}
         print(f"{name}: {len(found.artifacts)} artifacts, {found.complaints} complaints", file=sys.stderr)

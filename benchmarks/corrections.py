@@ -5,14 +5,14 @@ import os
 import tempfile
 from pathlib import Path
 
-from looseends.memory.home import open_home
-from looseends.memory.transcripts import events_of_transcript
-from looseends.model.errors import LooseEndsError
+from looseends.errors import LooseEndsError
 from looseends.model.events import Event
-from looseends.model.text import excerpt
 from looseends.model.turns import Turn
+from looseends.services.tasks.transcripts import events_of_transcript
+from looseends.services.workspace import open_workspace
+from looseends.text.display import excerpt
 from looseends.threads.readers import read_source
-from looseends.threads.readers.draft import Draft
+from looseends.threads.readers.turn_buffer import TurnBuffer
 from looseends.threads.source import Source
 
 
@@ -21,7 +21,7 @@ def candidates_in(folder: Path) -> tuple[int, list[Event]]:
     read, found = 0, []
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["LOOSEENDS_CACHE_DIR"] = scratch
-        with open_home(Path(scratch)) as home:
+        with open_workspace(Path(scratch)) as home:
             for file in sorted(filter(Path.is_file, folder.resolve().rglob("*"))):
                 try:
                     events = home.log.append(events_of_transcript(home, file, [], among=()))
@@ -34,10 +34,10 @@ def candidates_in(folder: Path) -> tuple[int, list[Event]]:
 
 def prompt_at(transcript: str, turn: int) -> str:
     turns: list[Turn] = []
-    draft = Draft(turns.append)
+    buffer = TurnBuffer(turns.append)
     with Path(transcript).open("rb") as stream:
-        read_source(Source(stream, transcript), draft)
-    draft.finish()
+        read_source(Source(stream, transcript), buffer)
+    buffer.finish()
     return " ".join(next(one.text for one in turns if one.number == turn).split())
 
 

@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 from statistics import fmean
 from typing import NamedTuple
 
-from looseends.lessons.effects import WINDOW
-from looseends.lessons.holdout import estimates
-from looseends.model.cards import LESSON, LOOP
+from looseends.evaluation.effects.counts import WINDOW
+from looseends.evaluation.effects.holdout import estimates
+from looseends.evaluation.effects.model import Miss
+from looseends.model.context import LESSON, TASK
 from looseends.model.deliveries import Delivery
-from looseends.model.effects import Miss
 
 _HOUR = 3600
 
@@ -29,7 +29,7 @@ class World:
     drift: float = 0.0
     """What the second half adds to the chance of the outcome, in both arms."""
     hours_apart: float = 6
-    kind: str = LOOP
+    kind: str = TASK
 
 
 class Run(NamedTuple):
@@ -74,7 +74,7 @@ def simulate(world: World, seed: int) -> Run:
         now += _HOUR + rng.expovariate(1 / (world.hours_apart * _HOUR))
         is_late = 2 * number >= world.conversations
         chance, mood = world.chances[is_late], rng.uniform(0, 0.05) + world.drift * is_late
-        if world.kind == LOOP or number < 3:
+        if world.kind == TASK or number < 3:
             base = rng.uniform(0.2, 0.4) if world.kind == LESSON else 0.3 * rng.random() ** 2
             standing[f"item{number}"] = (base, world.effect * (rng.random() < world.responsive), [])
         for item in rng.sample(sorted(standing), min(4, len(standing))):

@@ -18,8 +18,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from looseends.memory.home import open_home
-from looseends.model.events import unsealed
+from looseends.model.events import new_event
+from looseends.services.workspace import open_workspace
 
 FLOOR = f'{sys.executable} -c "import sqlite3, json"'
 PROMPT = "Make the blueprint's template loader in src/flask/templating.py use the cache"
@@ -44,12 +44,12 @@ def remember(root: Path, count: int) -> None:
         item, text = f"{dice.getrandbits(48):012x}", " ".join(dice.choices(words, k=9)).capitalize()
         if number % 10:
             paths = [dice.choice(files)] if number % 3 == 0 else []
-            events.append(unsealed("loop", item, is_private=True, text=text, kind="task", paths=paths))
+            events.append(new_event("loop", item, is_private=True, text=text, kind="task", paths=paths))
         else:
-            events.append(unsealed("claim", item, text=text))
-            events.append(unsealed("verdict", item, status="accepted"))
-    with open_home(root) as home:
-        home.log.append(events)
+            events.append(new_event("claim", item, text=text))
+            events.append(new_event("verdict", item, status="accepted"))
+    with open_workspace(root) as workspace:
+        workspace.log.append(events)
 
 
 class Host:

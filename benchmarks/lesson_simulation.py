@@ -7,10 +7,10 @@ from collections import Counter
 from dataclasses import replace
 from statistics import fmean
 
-from looseends.lessons.intervals import figures_of
-from looseends.lessons.promotion import Case, judge
+from looseends.evaluation.trials.figures import figures_of
+from looseends.evaluation.trials.model import Outcome, Tally, Trial
+from looseends.evaluation.trials.promotion import Case, judge
 from looseends.model.lessons import Lesson, Trigger, TriggerKind
-from looseends.model.trials import Outcome, Tally, Trial
 
 # High stakes and few tokens make the lowest bar, and so the most false promotions.
 LESSON = Lesson(

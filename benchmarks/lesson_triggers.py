@@ -7,7 +7,7 @@ import re
 import signal
 import time
 
-from looseends.lessons.triggers import problem_with
+from looseends.lessons.regex_cost import problem_with
 
 LENGTH = 4096
 HANG = 3  # seconds of processor time

@@ -17,9 +17,9 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
-from looseends.memory.demo import build_demo
-from looseends.memory.home import open_home
-from looseends.model.events import Event, unsealed
+from looseends.model.events import Event, new_event
+from looseends.services.setup.demo import build_demo
+from looseends.services.workspace import open_workspace
 
 LOOSEENDS = [sys.executable, "-m", "looseends"]
 SIZES = (100, 10_000)
@@ -40,19 +40,19 @@ def items(count: int) -> Iterator[Event]:
     for number in range(count):
         id_ = f"{number:012x}"
         if number % 2:
-            yield unsealed("loop", id_, is_private=True, text=f"Check the window of service{number}")
+            yield new_event("loop", id_, is_private=True, text=f"Check the window of service{number}")
             continue
-        yield unsealed(
+        yield new_event(
             "claim", id_, text=f"Set the service{number} window to 5 minutes", applied="2025-01-02"
         )
         if number % 4:
-            yield unsealed("verdict", id_, status="accepted")
+            yield new_event("verdict", id_, status="accepted")
 
 
 def project(folder: Path, count: int) -> Path:
     build_demo(folder)
-    with open_home(folder) as home:
-        home.log.append(list(items(count)))
+    with open_workspace(folder) as workspace:
+        workspace.log.append(list(items(count)))
     command(folder, "list")
     return folder
 

@@ -13,8 +13,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from looseends.memory.home import open_home
-from looseends.model.events import Event, unsealed
+from looseends.model.events import Event, new_event
+from looseends.services.workspace import open_workspace
 
 LOOSEENDS = [sys.executable, "-m", "looseends"]
 ROUNDS = 15
@@ -41,11 +41,13 @@ def filler(count: int) -> list[Event]:
             f"2025-01-{number % 28 + 1:02}",
         )
         events += [
-            unsealed("claim", f"c{number:011x}", text=text, applied=day),
-            unsealed("verdict", f"c{number:011x}", status="accepted"),
-            unsealed("loop", f"d{number:011x}", is_private=True, text=f"Check the window of service{number}"),
+            new_event("claim", f"c{number:011x}", text=text, applied=day),
+            new_event("verdict", f"c{number:011x}", status="accepted"),
+            new_event(
+                "loop", f"d{number:011x}", is_private=True, text=f"Check the window of service{number}"
+            ),
         ]
-    return events + [unsealed("loop", f"e{n:011x}", is_private=True, text="Spare") for n in range(count % 3)]
+    return events + [new_event("loop", f"e{n:011x}", is_private=True, text="Spare") for n in range(count % 3)]
 
 
 def seconds(folder: Path, *arguments: str) -> float:
@@ -59,9 +61,9 @@ def time_growth(scratch: str) -> None:
     for count in (1_000, 100_000):
         folders.append(folder := project(scratch, str(count)))
         events = filler(count)
-        with open_home(folder) as home:
+        with open_workspace(folder) as workspace:
             for start in range(0, count, 2_000):
-                home.log.append(events[start : start + 2_000])
+                workspace.log.append(events[start : start + 2_000])
         for step in (
             ["add", "--all"],
             ["-c", "user.name=a", "-c", "user.email=a@b.invalid", "-c", "gc.auto=0", "commit", "-qm", "a"],

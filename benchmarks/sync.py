@@ -18,12 +18,12 @@ from pathlib import Path
 
 import psycopg
 
-from looseends.memory.home import open_home
-from looseends.model.events import unsealed
-from looseends.store.address import parse_address
-from looseends.store.connection import Connection
-from looseends.store.remote import Remote
-from looseends.store.sealing import seal
+from looseends.model.events import new_event
+from looseends.services.workspace import open_workspace
+from looseends.store.serialization import finalize
+from looseends.sync.address import parse_address
+from looseends.sync.connection import Connection
+from looseends.sync.remote import Remote
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "sync"))
 from postgres import Database, Server, programs
@@ -40,12 +40,14 @@ def client(folder: Path) -> Path:
 def write(folder: Path, numbers: range) -> list[str]:
     """Write an event for each number, and return their ids. One in fifty is shared, and so also a file."""
     events = [
-        unsealed("loop", f"{n:012x}", is_private=n % 50 > 0, text=f"Check the rollback window of service{n}")
+        new_event("loop", f"{n:012x}", is_private=n % 50 > 0, text=f"Check the rollback window of service{n}")
         for n in numbers
     ]
-    with open_home(folder) as home:
+    with open_workspace(folder) as workspace:
         return [
-            event.id for n in range(0, len(events), 2000) for event in home.log.append(events[n : n + 2000])
+            event.id
+            for n in range(0, len(events), 2000)
+            for event in workspace.log.append(events[n : n + 2000])
         ]
 
 
@@ -127,8 +129,8 @@ def measure(folder: Path, db: Database, total: int) -> None:
             rounds.append((time.perf_counter() - started, children_seconds() - used))
         seconds, used = map(statistics.median, zip(*rounds, strict=True))
         print(f"a sync with {new} new events: {seconds:.2f} s, {used:.2f} s of clients' CPU")
-    with open_home(folder) as home:
-        home.log.forget(f"{1:012x}")
+    with open_workspace(folder) as workspace:
+        workspace.log.forget(f"{1:012x}")
     with timed("the first sync after a forget", total):
         sync(folder, empty)
     measure_the_server(empty)
@@ -157,7 +159,9 @@ def measure_the_server(db: Database) -> None:
         for size in (10, 1000):
             pushes = []
             for round_ in range(21):
-                events = [seal(unsealed("loop", f"{size} {round_} {n}"), "2025", "ann") for n in range(size)]
+                events = [
+                    finalize(new_event("loop", f"{size} {round_} {n}"), "2025", "ann") for n in range(size)
+                ]
                 started = time.perf_counter()
                 remote.push(events)
                 pushes.append(time.perf_counter() - started)

@@ -5,7 +5,7 @@ import json
 
 from looseends import threads
 from looseends.threads.readers import read_source
-from looseends.threads.readers.draft import Draft
+from looseends.threads.readers.turn_buffer import TurnBuffer
 from looseends.threads.source import Source
 
 
@@ -53,7 +53,7 @@ def read(transcript, **options):
 def turns(transcript):
     """Return each turn as its speaker, its text and how its calls went."""
     found = []
-    draft = Draft(found.append)
-    read_source(Source(io.BytesIO(as_bytes(transcript)), "it"), draft)
-    draft.finish()
+    buffer = TurnBuffer(found.append)
+    read_source(Source(io.BytesIO(as_bytes(transcript)), "it"), buffer)
+    buffer.finish()
     return [(turn.speaker, turn.text, *(call.ok for call in turn.calls)) for turn in found]

@@ -14,7 +14,7 @@ from commands import Commands
 from manual import PAGES, calls_in, exchanges, parse, script_lines
 from repos import Repo
 
-from looseends.memory.demo import build_demo
+from looseends.services.setup.demo import build_demo
 
 needs_sh = pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
 

@@ -1,14 +1,15 @@
 """A software project's memory of its unfinished business. The names in `__all__` are the whole public API."""
 
-from looseends.model.version import VERSION
+from looseends.version import VERSION
 
 TYPE_CHECKING = False  # importing typing would slow down every start
 if TYPE_CHECKING:
-    from looseends.memory.scanning import record_baseline, scan
-    from looseends.model.consequences import (
+    from looseends.errors import LooseEndsError
+    from looseends.model.scan import (
         Deferral,
         Evidence,
         Expectation,
+        Finding,
         Keep,
         Loop,
         Place,
@@ -17,9 +18,9 @@ if TYPE_CHECKING:
         Report,
         Standpoint,
     )
-    from looseends.model.errors import LooseEndsError
     from looseends.model.threads import Ledger, ThreadLoop
     from looseends.render import format_report
+    from looseends.services.scan.scanner import record_baseline, scan
     from looseends.threads import read_thread
 
 __version__ = VERSION
@@ -27,6 +28,7 @@ __all__ = [
     "Deferral",
     "Evidence",
     "Expectation",
+    "Finding",
     "Keep",
     "Ledger",
     "Loop",
@@ -44,11 +46,11 @@ __all__ = [
 ]
 
 _HOMES = {
-    "model.consequences": (
-        "Deferral Evidence Expectation Keep Loop Place Progress Rejection Report Standpoint"
+    "model.scan": (
+        "Deferral Evidence Expectation Finding Keep Loop Place Progress Rejection Report Standpoint"
     ),
-    "model.errors": "LooseEndsError",
-    "memory.scanning": "record_baseline scan",
+    "errors": "LooseEndsError",
+    "services.scan.scanner": "record_baseline scan",
     "model.threads": "Ledger ThreadLoop",
     "render": "format_report",
     "threads": "read_thread",

@@ -52,7 +52,7 @@ def test_help_imports_no_command():
     )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
-    assert imported.isdisjoint({"mcp", "starlette", "rich", "looseends.memory", "looseends.cli.options"})
+    assert imported.isdisjoint({"mcp", "starlette", "rich", "looseends.services", "looseends.cli.options"})
 
 
 def test_the_version_is_the_package_s(le):

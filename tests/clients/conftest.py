@@ -67,9 +67,9 @@ class Client:
         [program] = self.machine.modules.glob(self.program)
         command, env = [str(program), *arguments], self.machine.env | self.prepare()
         job = json.dumps({"command": command, "env": env, "steps": steps, "port": PORT})
-        sealed = [*SEALED, sys.executable, "-I", Path(__file__).with_name("offline.py")]
+        finalized = [*SEALED, sys.executable, "-I", Path(__file__).with_name("offline.py")]
         done = subprocess.run(
-            sealed, input=job, cwd=self.root, env=self.machine.env, capture_output=True, text=True
+            finalized, input=job, cwd=self.root, env=self.machine.env, capture_output=True, text=True
         )
         assert done.returncode == 0, done.stderr
         result = json.loads(done.stdout)

@@ -124,9 +124,9 @@ def test_the_brief_comes_again_after_claude_code_compacts(machine, root):
 
 def test_doctor_knows_that_codex_skips_hooks_until_they_are_approved(machine, root):
     client = installed(machine, "codex", root)
-    for client.approves_hooks, owed in ((False, ["trust"]), (True, [])):
+    for client.approves_hooks, pending in ((False, ["trust"]), (True, [])):
         client.run("Good morning.")
-        assert [note["check"] for note in health(machine, root)["notes"]] == owed
+        assert [note["check"] for note in health(machine, root)["notes"]] == pending
 
 
 @pytest.fixture

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from repos import Repo, run
 
-from looseends.consequences.reading.lexing import Syntax, lex
-from looseends.model.text import decode, excerpt
+from looseends.consequences.files.lexer import Syntax, lex
+from looseends.text.decoding import decode
+from looseends.text.display import excerpt
 
 USE = "Run `acme --legacy-import`."
 FILES = {"docs/cli.md": USE}

@@ -8,7 +8,7 @@ from looseends.consequences.gate import STAGED_V1
 from looseends.consequences.replay import promotion
 from looseends.model.reasons import Reason
 from looseends.model.replay import Score
-from looseends.store.cases import EIGHT_TASKS, read_tasks
+from looseends.store.replay_cases import EIGHT_TASKS, read_tasks
 
 # The published table: macro and micro precision, recall, harmful tasks, abstention.
 PUBLISHED = {

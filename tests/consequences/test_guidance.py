@@ -5,11 +5,11 @@ from datetime import date
 import pytest
 
 import looseends
-from looseends.memory import scanning
-from looseends.memory.home import open_home
-from looseends.model.consequences import Evidence, KeepKind
-from looseends.model.decisions import Assignment, Decision, Dismissal, Guidance, RecordedKeep, Status
-from looseends.model.events import unsealed
+from looseends.model.decisions import Assignment, Decision, Dismissal, RecordedKeep, Rulings, Status
+from looseends.model.events import new_event
+from looseends.model.scan import Evidence, KeepKind
+from looseends.services.scan import scanner
+from looseends.services.workspace import open_workspace
 
 FLAG = "--legacy-import"
 
@@ -17,7 +17,7 @@ FLAG = "--legacy-import"
 @pytest.fixture
 def guide(monkeypatch):
     def guide(**said):
-        monkeypatch.setattr(scanning, "guidance_for", lambda *_: Guidance(**said))
+        monkeypatch.setattr(scanner, "rulings_for", lambda *_: Rulings(**said))
 
     return guide
 
@@ -97,14 +97,14 @@ def test_a_private_supersession_does_not_change_a_scan(repo, le):
     repo.commit({"a.js": 'const when = require("moment").utc()\n', "package.json": '{"name": "acme"}'})
     shared = le.id("decide", "Replace moment with dayjs", "--retires", "moment", "--on", "2025-01-14")
     assert repo.listed() == {"moment": ["a.js:1"]}
-    with open_home(repo.root) as home:
+    with open_workspace(repo.root) as home:
         home.log.append(
             [
-                unsealed(
+                new_event(
                     "claim", "a" * 12, is_private=True, text="Keep moment after all", applied="2025-01-15"
                 ),
-                unsealed("verdict", "a" * 12, is_private=True, status="accepted"),
-                unsealed("supersession", shared, is_private=True, successor="a" * 12),
+                new_event("verdict", "a" * 12, is_private=True, status="accepted"),
+                new_event("supersession", shared, is_private=True, successor="a" * 12),
             ]
         )
     assert repo.listed() == {"moment": ["a.js:1"]}

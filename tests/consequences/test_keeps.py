@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from looseends.consequences.cancelling.ends import read_end
+from looseends.consequences.keeps.expiry import read_end
 
 USE = "Run `acme --legacy-import`."
 PAGES = {"docs/a.md": USE, "docs/b.md": USE}

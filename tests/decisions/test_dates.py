@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from looseends.decisions.dates import AmbiguousDateError, certain_date_in, date_in
-from looseends.model.errors import LooseEndsError
+from looseends.errors import LooseEndsError
 
 
 @pytest.mark.parametrize(

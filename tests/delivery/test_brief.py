@@ -4,7 +4,7 @@ import pytest
 from agents import Agent
 from commands import Commands
 
-from looseends.model.tokens import tokens_in
+from looseends.text.tokens import tokens_in
 
 
 @pytest.fixture

@@ -210,7 +210,7 @@ def test_a_consequence_that_was_cancelled_since_the_scan_is_not_delivered(repo, 
     assert Agent(repo.root).start() == ""
 
 
-def test_a_forgotten_item_leaves_the_deck_too(agent, le, tmp_path):
+def test_a_forgotten_item_leaves_the_index_too(agent, le, tmp_path):
     loop = le.id("add", "Rotate the zanzibar certificate")
     assert "zanzibar" in agent.start()
     le("forget", loop)
@@ -335,7 +335,7 @@ def test_the_reading_path_imports_nothing_slow(agent, le, monkeypatch):
         [*HOOK, "claude"], input=json.dumps(payload), text=True, capture_output=True, cwd=agent.root
     )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "certificate" in done.stdout and "looseends.store.deck" in imported
+    assert "certificate" in done.stdout and "looseends.store.retrieval_index" in imported
     assert imported.isdisjoint(
         {"typing", "dataclasses", "pathlib", "subprocess", "hashlib", "tomllib", "click"}
     )

@@ -7,7 +7,7 @@ from agents import Agent
 from talk import as_bytes, messages
 
 from looseends.lessons.corrections import corrections_of
-from looseends.memory.home import open_home
+from looseends.services.workspace import open_workspace
 
 PNPM, GENERATED = "No, use pnpm, not npm.", "I told you not to edit generated files."
 
@@ -33,8 +33,12 @@ def ingest(le, tmp_path):
 
 
 def proposals(repo):
-    with open_home(repo.root) as home:
-        events = [event for dossier in home.log.holding("lesson").values() for event in dossier.all("lesson")]
+    with open_workspace(repo.root) as home:
+        events = [
+            event
+            for item_events in home.log.holding("lesson").values()
+            for event in item_events.all("lesson")
+        ]
     return [event for event in events if event.body.get("candidate")]
 
 

@@ -4,8 +4,8 @@ import pytest
 from agents import Agent
 from commands import Commands
 
-from looseends.memory.home import open_home
-from looseends.model.events import unsealed
+from looseends.model.events import new_event
+from looseends.services.workspace import open_workspace
 
 RULE = "Never edit a released migration."
 LONG = "Mind the house rules. " * 25
@@ -13,8 +13,8 @@ LONG = "Mind the house rules. " * 25
 
 def write(root, type, item, is_private=False, **fields):
     """Write an event as another tool might, past the checks of `lesson add`."""
-    with open_home(root) as home:
-        home.log.append([unsealed(type, item, is_private=is_private, **fields)])
+    with open_workspace(root) as home:
+        home.log.append([new_event(type, item, is_private=is_private, **fields)])
 
 
 def listed(le):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from looseends.lessons.triggers import problem_with
+from looseends.lessons.regex_cost import problem_with
 
 QUICK = r"""
 git\s+push\s+.*--force

@@ -3,8 +3,8 @@
 from commands import Commands
 from repos import Repo
 
-from looseends.memory.findings import findings_of
-from looseends.memory.home import open_home
+from looseends.services.scan.last_scan import last_scan_of
+from looseends.services.workspace import open_workspace
 
 
 def test_forget_erases_every_copy(repo, le, tmp_path):
@@ -45,8 +45,8 @@ def test_forget_takes_only_its_own_findings_from_the_hooks(repo, le, tmp_path):
     le("scan")
 
     def subjects():
-        with open_home(repo.root) as home:
-            return {one.subject for one in findings_of(home.repository).leftovers}
+        with open_workspace(repo.root) as home:
+            return {one.subject for one in last_scan_of(home.repository).findings}
 
     le("forget", le.id("add", "call home"))
     assert subjects() == {"run.sh", "memcached"}

@@ -4,10 +4,10 @@ import json
 import re
 from pathlib import Path
 
-from looseends.memory.guidance import dismissals_in, keeps_in
-from looseends.memory.home import open_home
-from looseends.memory.misses import misses_in
-from looseends.memory.trials import trials_in
+from looseends.evaluation.effects.misses import misses_in
+from looseends.evaluation.trials.runner import trials_in
+from looseends.services.decisions.keeps import dismissals_in, keeps_in
+from looseends.services.workspace import open_workspace
 
 FORMAT_1 = (Path(__file__).parent / "format-1/events.jsonl").read_text().splitlines()
 
@@ -24,7 +24,7 @@ def test_the_first_format_still_opens(le):
         "delivered",
         "candidate",
     ]
-    with open_home(le.folder) as home:
+    with open_workspace(le.folder) as home:
         log = home.log
         assert [(one.subject, one.paths) for one in keeps_in(log)] == [("legacy_export", ("api/**",))]
         assert [one.text("subject") for one in dismissals_in(log)] == ["run.sh"]

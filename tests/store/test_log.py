@@ -13,26 +13,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 from repos import Repo, run
 
-from looseends.decisions.standing import standing
-from looseends.memory import loops
-from looseends.memory.home import open_home
-from looseends.model.errors import LooseEndsError
-from looseends.model.events import dossiers, unsealed
+from looseends.decisions.status import with_status
+from looseends.errors import LooseEndsError
+from looseends.model.events import group_by_item, new_event
+from looseends.services.tasks import task_list
+from looseends.services.workspace import open_workspace
+from looseends.store.event_log import AGENT
+from looseends.store.event_sources import path_of
 from looseends.store.files import locked
-from looseends.store.log import AGENT
-from looseends.store.sealing import as_bytes, seal
-from looseends.store.shelves import path_of
-from looseends.threads.remembered.standing import loop_in
+from looseends.store.serialization import as_bytes, finalize
+from looseends.threads.tasks.status import task_in
 
 WRITER = """
 import sys
 from pathlib import Path
-from looseends.memory import loops
-from looseends.memory.findings import findings_of
-from looseends.memory.home import open_home
+from looseends.services.tasks import task_list
+from looseends.services.scan.last_scan import last_scan_of
+from looseends.services.workspace import open_workspace
 for number in range(int(sys.argv[2])):
-    with open_home(Path(sys.argv[1])) as home:
-        print(loops.add(home, f"task {number}", (), None, share=number % 2), flush=True)
+    with open_workspace(Path(sys.argv[1])) as home:
+        print(task_list.add(home, f"task {number}", (), None, share=number % 2), flush=True)
 """
 
 
@@ -182,7 +182,7 @@ def test_the_default_branch_is_in_force_on_an_older_one_but_not_under_at(repo, l
 def test_a_strangers_branch_counts_only_while_it_is_checked_out(repo, le):
     repo.commit({"a.md": "a"})
     repo.git("switch", "--create", "theirs")
-    shelve(repo.root, seal(unsealed("claim", "abc", text="Use Oracle"), "2025-01-01", "them"))
+    shelve(repo.root, finalize(new_event("claim", "abc", text="Use Oracle"), "2025-01-01", "them"))
     repo.commit({})
     assert le.statuses() == {"Use Oracle": "proposed"}
     repo.git("switch", "main")
@@ -220,7 +220,7 @@ def test_reading_writes_nothing_in_the_project(repo, le):
 )
 def test_a_damaged_file_is_named_skipped_and_left(le, damage):
     le("decide", "Use Postgres")
-    file = shelve(le.folder, seal(unsealed("claim", "abc", text="Use Oracle"), "2025-01-01", "them"))
+    file = shelve(le.folder, finalize(new_event("claim", "abc", text="Use Oracle"), "2025-01-01", "them"))
     assert len(le.statuses()) == 2
     file.write_bytes(damaged := damage(file.read_bytes()))
     for _ in range(2):
@@ -230,7 +230,7 @@ def test_a_damaged_file_is_named_skipped_and_left(le, damage):
 
 
 def test_git_may_change_line_ends(le):
-    file = shelve(le.folder, seal(unsealed("claim", "abc", text="Use Oracle"), "2025-01-01", "them"))
+    file = shelve(le.folder, finalize(new_event("claim", "abc", text="Use Oracle"), "2025-01-01", "them"))
     file.write_bytes(json.dumps(json.loads(file.read_bytes()), indent=1).replace("\n", "\r\n").encode())
     assert le.statuses() == {"Use Oracle": "proposed"}
 
@@ -245,7 +245,7 @@ def test_a_newer_format_is_read_around_and_refused_for_writing(le):
 
 def test_unknown_types_and_fields_are_kept(le):
     id_ = le.id("add", "one")
-    shelve(le.folder, seal(unsealed("applause", id_, volume=11), "2099-01-01", "them"))
+    shelve(le.folder, finalize(new_event("applause", id_, volume=11), "2099-01-01", "them"))
     le("done", id_)
     assert le.json("why", id_)["events"][-1]["volume"] == 11
 
@@ -323,7 +323,7 @@ def histories(draw):
         kind = draw(
             st.sampled_from(["claim", "claim", "verdict", "verdict", "supersession", "loop", "state"])
         )
-        event = unsealed(
+        event = new_event(
             kind,
             item,
             text=f"Set the limit to {number}",
@@ -333,15 +333,17 @@ def histories(draw):
             successor=other,
             overrides=[one.id for one in events if draw(st.booleans())],
         )
-        events.append(seal(event, f"2025-02-0{draw(st.integers(1, 2))}", "ann"))
+        events.append(finalize(event, f"2025-02-0{draw(st.integers(1, 2))}", "ann"))
     return events
 
 
 @given(histories(), st.data())
 def test_order_and_repeats_do_not_matter(events, data):
     def folded(some):
-        today, grouped = events[0].day("recorded"), dossiers(some)
-        return standing(grouped, [], today), [loop_in(dossier, today) for dossier in grouped.values()]
+        today, grouped = events[0].day("recorded"), group_by_item(some)
+        return with_status(grouped, [], today), [
+            task_in(item_events, today) for item_events in grouped.values()
+        ]
 
     repeats = data.draw(st.lists(st.sampled_from(events)))
     assert folded(data.draw(st.permutations(events + repeats))) == folded(events)
@@ -349,10 +351,10 @@ def test_order_and_repeats_do_not_matter(events, data):
 
 def test_a_writer_waits_for_the_lock_no_longer_than_its_patience(repo, le):
     le("add", "first")
-    with open_home(repo.root, reader=AGENT) as home:
+    with open_workspace(repo.root, access=AGENT) as home:
         with locked(repo.root / ".git/looseends/lock"), pytest.raises(LooseEndsError, match="is locked"):
-            loops.add(home, "second", (), None, share=False)
-        loops.add(home, "third", (), None, share=False)
+            task_list.add(home, "second", (), None, share=False)
+        task_list.add(home, "third", (), None, share=False)
     assert le.open() == ["first", "third"]
 
 

@@ -5,9 +5,9 @@ from commands import Commands
 from repos import Repo
 
 from looseends.mcp.tools import Tools
-from looseends.memory.home import open_home
-from looseends.memory.publishing import shared_part
-from looseends.store.log import AGENT
+from looseends.services.shared_view import shared_part
+from looseends.services.workspace import open_workspace
+from looseends.store.event_log import AGENT
 
 
 @pytest.fixture
@@ -83,9 +83,9 @@ def test_forgetting_after_a_stranger_lasts(repo, le, check_out_a_branch):
     assert (le("brief"), le.statuses()) == ("", {})
 
 
-def test_the_shared_part_of_a_log_has_the_same_reader(repo, check_out_a_branch):
+def test_the_shared_part_of_a_log_has_the_same_access(repo, check_out_a_branch):
     check_out_a_branch("decide", "Use Postgres")
-    with open_home(repo.root, reader=AGENT) as agent, open_home(repo.root) as person:
+    with open_workspace(repo.root, access=AGENT) as agent, open_workspace(repo.root) as person:
         assert [len(shared_part(home).log.holding("claim")) for home in (agent, person)] == [0, 1]
 
 

@@ -2,9 +2,9 @@
 
 import json
 
-from looseends.model.events import unsealed
-from looseends.store.sealing import as_bytes, seal
-from looseends.store.shelves import path_of
+from looseends.model.events import new_event
+from looseends.store.event_sources import path_of
+from looseends.store.serialization import as_bytes, finalize
 
 
 def moved(host, *arguments):
@@ -20,7 +20,7 @@ def logged(host):
 
 
 def strangers(type, item, **fields):
-    return seal(unsealed(type, item, **fields), "2025-01-01", "them")
+    return finalize(new_event(type, item, **fields), "2025-01-01", "them")
 
 
 def commit_events(repo, *events):

@@ -11,15 +11,14 @@ from commands import Commands
 from sync.hosts import moved
 from sync.postgres import PASSWORD, free_port
 
-from looseends.memory import syncing
-from looseends.memory.home import open_home
-from looseends.store import exchange
-from looseends.store.log import AGENT
+from looseends.services.workspace import open_workspace
+from looseends.store.event_log import AGENT
+from looseends.sync import client, exchange
 
 
 def before_a_job(host, url=None):
-    with open_home(host.folder, reader=AGENT) as home:
-        return syncing.sync_before_a_job(home, url)
+    with open_workspace(host.folder, access=AGENT) as home:
+        return client.sync_before_a_job(home, url)
 
 
 @pytest.mark.parametrize(
@@ -118,7 +117,7 @@ def test_a_job_goes_on_when_the_server_is_down(ann):
 
 
 def test_a_job_goes_on_when_the_server_says_nothing(ann, monkeypatch):
-    monkeypatch.setattr(syncing, "JOB", syncing.Waiting(0.2, 30))
+    monkeypatch.setattr(client, "JOB", client.Waiting(0.2, 30))
     with socket.create_server(("127.0.0.1", 0)) as mute:
         [warning] = before_a_job(ann, f"postgresql://127.0.0.1:{mute.getsockname()[1]}/x")
     assert "no answer in 0.2 seconds" in warning
@@ -126,7 +125,7 @@ def test_a_job_goes_on_when_the_server_says_nothing(ann, monkeypatch):
 
 def test_a_job_goes_on_when_the_server_stalls_midway(db, ann, monkeypatch):
     ann("sync", db.url)
-    monkeypatch.setattr(syncing, "JOB", syncing.Waiting(1, 30))
+    monkeypatch.setattr(client, "JOB", client.Waiting(1, 30))
     db.sql(  # it outlasts the server's own timeout, as a frozen server would
         """CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(60);
             EXCEPTION WHEN query_canceled THEN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
@@ -145,8 +144,8 @@ def test_jobs_that_run_out_of_time_still_get_there(db, ann, bob, monkeypatch):
     ann("sync", db.url)
     ticks = iter(range(10**6))
     monkeypatch.setattr(exchange, "PAGE", 2)
-    monkeypatch.setattr(syncing, "JOB", syncing.Waiting(30, in_all=12))
-    monkeypatch.setattr("looseends.store.connection.monotonic", lambda: next(ticks))  # a second a question
+    monkeypatch.setattr(client, "JOB", client.Waiting(30, in_all=12))
+    monkeypatch.setattr("looseends.sync.connection.monotonic", lambda: next(ticks))  # a second a question
     warnings = [before_a_job(bob, db.url) for _ in range(8)]
     assert "took over 12 seconds" in warnings[0][0]
     assert (warnings[-1], len(bob.in_force())) == ([], 6)

@@ -5,7 +5,7 @@ from commands import Commands
 from repos import Repo
 from sync.hosts import moved
 
-from looseends.store.exchange import _Exchange
+from looseends.sync.exchange import _Exchange
 
 SCOPES = pytest.mark.parametrize("scope", [["--share"], []], ids=["shared", "private"])
 

@@ -10,12 +10,11 @@ import psycopg
 import pytest
 from sync.hosts import logged, moved
 
-from looseends.memory import syncing
-from looseends.memory.home import open_home
-from looseends.store import exchange
-from looseends.store.address import parse_address
-from looseends.store.connection import Connection
-from looseends.store.remote import Remote
+from looseends.services.workspace import open_workspace
+from looseends.sync import client, exchange
+from looseends.sync.address import parse_address
+from looseends.sync.connection import Connection
+from looseends.sync.remote import Remote
 
 
 def together(count, work):
@@ -25,9 +24,9 @@ def together(count, work):
 
 
 def sync_in_a_thread(host, url, wait=lambda: None):
-    with open_home(host.folder) as home:
+    with open_workspace(host.folder) as home:
         wait()
-        return syncing.sync(home, url)
+        return client.sync(home, url)
 
 
 def test_first_syncs_may_race_to_make_the_schema(db):

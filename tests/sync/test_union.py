@@ -9,10 +9,10 @@ from commands import Commands
 from repos import Repo
 from sync.hosts import commit_events, logged, moved, strangers
 
-from looseends.store import exchange
-from looseends.store.address import parse_address
-from looseends.store.connection import Connection
-from looseends.store.remote import Remote
+from looseends.sync import exchange
+from looseends.sync.address import parse_address
+from looseends.sync.connection import Connection
+from looseends.sync.remote import Remote
 
 
 def test_two_clones_agree_and_a_repeat_moves_nothing(db, ann, bob):

@@ -5,7 +5,7 @@ import re
 import pytest
 from web import hostile
 
-from looseends.memory.demo import build_demo
+from looseends.services.setup.demo import build_demo
 
 # Each piece of visible text whose contrast is under WCAG's 4.5, and each control that has no name.
 FAULTS = """() => {

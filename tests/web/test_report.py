@@ -3,8 +3,8 @@
 from agents import Agent
 from web.client import Answer
 
-from looseends.memory.home import open_home
-from looseends.model.events import unsealed
+from looseends.model.events import new_event
+from looseends.services.workspace import open_workspace
 
 
 def test_it_holds_every_read_only_view_and_refers_to_nothing(le, repo, finding):
@@ -35,13 +35,13 @@ def test_it_is_the_same_with_private_items_as_without_them(le, repo, finding, tm
     le("add", "Secretly take `--legacy-import` out of the docs")
     repo.write({"CLAUDE.local.md": "See [my notes](docs/secret.md)."})
     private = [
-        unsealed("claim", "a" * 12, is_private=True, text="Set the batch size to 777", applied="2025-02-01"),
-        unsealed("verdict", "a" * 12, is_private=True, status="accepted"),
-        unsealed("verdict", old, is_private=True, status="accepted", reason="a secret reason"),
-        unsealed("state", shared, is_private=True, state="done", inferred=True, transcript="secret.jsonl"),
-        unsealed("lesson", "b" * 12, is_private=True, candidate=True, text="A secret lesson"),
+        new_event("claim", "a" * 12, is_private=True, text="Set the batch size to 777", applied="2025-02-01"),
+        new_event("verdict", "a" * 12, is_private=True, status="accepted"),
+        new_event("verdict", old, is_private=True, status="accepted", reason="a secret reason"),
+        new_event("state", shared, is_private=True, state="done", inferred=True, transcript="secret.jsonl"),
+        new_event("lesson", "b" * 12, is_private=True, candidate=True, text="A secret lesson"),
     ]
-    with open_home(repo.root) as home:
+    with open_workspace(repo.root) as home:
         home.log.append(private)
     assert Agent(repo.root).start()
     assert le("report", "--output", "-") == before

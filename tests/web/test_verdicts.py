@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from looseends.memory import guidance
-from looseends.memory.home import open_home
-from looseends.model.consequences import KeepKind
+from looseends.model.scan import KeepKind
+from looseends.services.decisions import keeps
+from looseends.services.workspace import open_workspace
 
 PROPOSED_RECORD = "# 1. Use click\n\nDate: 2025-01-20\n\n## Status\n\nProposed\n"
 
@@ -48,8 +48,8 @@ def test_the_other_verdicts_on_a_private_proposal_share_nothing(le, ui, overhear
 
 
 def test_a_proposed_keep_holds_only_while_it_is_accepted(repo, ui, finding):
-    with open_home(repo.root) as home:
-        keep = guidance.keep(home, "--legacy-import", KeepKind.CONTRACT, "a partner", (), None, proposed=True)
+    with open_workspace(repo.root) as home:
+        keep = keeps.keep(home, "--legacy-import", KeepKind.CONTRACT, "a partner", (), None, proposed=True)
     assert ui.get().items == [keep, finding]
     after = ui.rule(keep, "accept")
     assert (after.items, repo.listed()) == ([], {})

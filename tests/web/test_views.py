@@ -6,10 +6,10 @@ import pytest
 from web import hostile
 from web.client import Answer
 
-from looseends.memory.home import open_home
-from looseends.memory.lessons import lessons_in
-from looseends.memory.trials import version_of
-from looseends.model.events import unsealed
+from looseends.evaluation.trials.runner import version_of
+from looseends.model.events import new_event
+from looseends.services.lessons.library import lessons_in
+from looseends.services.workspace import open_workspace
 
 EMPTY = (
     "Nothing is open",
@@ -88,8 +88,8 @@ def test_what_could_not_be_read_is_said(le, repo, ui):
 
 def test_the_inbox_is_paged_searched_and_narrowed(le, repo, ui):
     ids = [f"{number:012}" for number in range(120)]
-    with open_home(repo.root) as home:
-        home.log.append([unsealed("loop", id_, is_private=True, text=f"Task n{int(id_)}") for id_ in ids])
+    with open_workspace(repo.root) as home:
+        home.log.append([new_event("loop", id_, is_private=True, text=f"Task n{int(id_)}") for id_ in ids])
     claim = le.id("propose", "Use tabs")
     pages = [ui.get("?show=stated")]
     while following := pages[-1].link("next"):
@@ -167,10 +167,10 @@ def test_a_lessons_trial_is_drawn_and_is_in_the_shared_report(le, repo, ui):
         "asked": {"passed": 20},
         "delivered": {"passed": 4, "failed": 16},
     }
-    with open_home(repo.root) as home:
+    with open_workspace(repo.root) as home:
         version = version_of(*lessons_in(home.log))
         home.log.append(
-            [unsealed("trial", "a" * 12, lesson=lesson, version=version, reader="cat", fired=20, **arms)]
+            [new_event("trial", "a" * 12, lesson=lesson, version=version, reader="cat", fired=20, **arms)]
         )
     for page in (ui.get("effects"), Answer(le("report", "--output", "-"))):
         assert "Gap: asked 20/20, unprompted 2/20: +90" in page.text

@@ -13,9 +13,9 @@ from click.shell_completion import CompletionItem
 
 from looseends.cli.completion import VARIABLE, answer, offer_paths
 from looseends.cli.help import COMMANDS, Context, write_sections
-from looseends.model.errors import LooseEndsError
-from looseends.model.text import printable
-from looseends.model.version import VERSION
+from looseends.errors import LooseEndsError
+from looseends.text.display import printable
+from looseends.version import VERSION
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
+from looseends.audit import output as render
+from looseends.audit import project
 from looseends.cli import options, output, session
-from looseends.memory import auditing
-from looseends.render import audit as render
 
 
 @click.command()
@@ -27,8 +27,10 @@ def audit(
     Example: looseends audit --notes docs/notes
     """
     here = folder.resolve()
-    with session.home(folder) as home:
-        found = auditing.audit(home, [str(here / one) for one in notes], [str(here / one) for one in records])
+    with session.workspace(folder) as workspace:
+        found = project.audit(
+            workspace, [str(here / one) for one in notes], [str(here / one) for one in records]
+        )
     session.warn(*found.warnings)
     session.answer(as_json, render.as_json(found), render.as_text(found, output.wants_colour(), everything))
     return int(max_open is not None and found.complaints > max_open)

@@ -4,9 +4,9 @@ from pathlib import Path
 import click
 
 from looseends.cli import options, output
-from looseends.memory.scanning import record_baseline
-from looseends.model.text import counted
 from looseends.render.as_json import dump
+from looseends.services.scan.scanner import record_baseline
+from looseends.text.display import counted
 
 
 @click.command()

@@ -7,9 +7,9 @@ import click
 from looseends.cli import options, session
 from looseends.cli.output import progress_bar
 from looseends.delivery.briefs import Brief
-from looseends.memory.briefing import Request, open_desk
-from looseends.model.text import printable
-from looseends.model.tokens import tokens_in
+from looseends.services.context.retriever import Request, open_retriever
+from looseends.text.display import printable
+from looseends.text.tokens import tokens_in
 
 objective = click.option("--for", "objective", metavar="TEXT", default="", help="What the agent is to do.")
 thread = click.option(
@@ -45,17 +45,20 @@ def brief(
     Example: looseends brief --for "Cut the 2.0 release"
     Example: looseends brief --path src/billing/ --budget 300 --explain
     """
-    with progress_bar() as on_progress, open_desk(folder, rescan=True, on_progress=on_progress) as desk:
-        made = desk.brief(Request(objective, paths, thread, budget))
-        left_out = desk.left_out_of(made) if explain else [(card.id, why) for card, why in made.left_out]
-        desk.log(made, "brief")
-        session.warn(*desk.home.log.warnings)
+    with (
+        progress_bar() as on_progress,
+        open_retriever(folder, rescan=True, on_progress=on_progress) as retriever,
+    ):
+        made = retriever.brief(Request(objective, paths, thread, budget))
+        left_out = retriever.left_out_of(made) if explain else [(item.id, why) for item, why in made.left_out]
+        retriever.log(made, "brief")
+        session.warn(*retriever.workspace.log.warnings)
     if made.overflow and not made.delivered:
         session.warn(f"the budget is too small for any item, so {made.overflow} were left out")
     content = {
         "text": made.text,
         "tokens": tokens_in(made.text),
-        "items": [{"id": card.id, "kind": card.kind, "why": why} for card, why, _ in made.delivered],
+        "items": [{"id": item.id, "kind": item.kind, "why": why} for item, why, _ in made.delivered],
         "left_out": [{"id": item, "reason": reason} for item, reason in left_out],
     }
     explanation = _explanation(made, left_out) if explain else []
@@ -70,8 +73,8 @@ def deliveries(folder: Path, as_json: bool) -> None:
 
     Example: looseends deliveries --json
     """
-    with open_desk(folder) as desk:
-        logged = desk.deliveries()
+    with open_retriever(folder) as retriever:
+        logged = retriever.deliveries()
     lines = [
         f"{one.time}  {one.item}  {one.kind:<11}  {f'{one.host}/{one.trigger}':<16} {one.tokens:>4} tokens"
         + ("  held out" if one.held_out else "")
@@ -86,7 +89,7 @@ def _explanation(made: Brief, left_out: list[tuple[str, str]]) -> list[str]:
     by_reason = defaultdict(list)
     for item, reason in left_out:
         by_reason[reason].append(item)
-    lines = [f"in: {card.id}, as {why}" for card, why, _ in made.delivered]
+    lines = [f"in: {item.id}, as {why}" for item, why, _ in made.delivered]
     for reason, ids in by_reason.items():
         more = f" and {len(ids) - _IDS_SHOWN} more" if len(ids) > _IDS_SHOWN else ""
         lines.append(f"left out, {reason}: {', '.join(ids[:_IDS_SHOWN])}{more}")

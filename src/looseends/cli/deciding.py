@@ -8,12 +8,12 @@ from pathlib import Path
 import click
 
 from looseends.cli import options, session
-from looseends.memory import deciding
-from looseends.memory.deciding import Proposal, Register, register_of
-from looseends.memory.home import Home
+from looseends.errors import LooseEndsError
 from looseends.model.decisions import Decision, Status
-from looseends.model.errors import LooseEndsError
 from looseends.render import decisions as render
+from looseends.services.decisions import verdicts
+from looseends.services.decisions.registry import Registry, registry_of
+from looseends.services.workspace import Workspace
 
 
 def _proposing_command(name: str, accepted: bool, summary: str) -> click.Command:
@@ -41,13 +41,17 @@ def _proposing_command(name: str, accepted: bool, summary: str) -> click.Command
         as_json: bool,
         reason: str | None = None,
     ) -> None:
-        with session.home(folder) as home:
-            register = register_of(home)
-            id_ = deciding.propose(
-                home, register, Proposal(text, on, retires, use, supersedes, paths), accepted, reason
+        with session.workspace(folder) as workspace:
+            registry = registry_of(workspace)
+            id_ = verdicts.propose(
+                workspace,
+                registry,
+                verdicts.Proposal(text, on, retires, use, supersedes, paths),
+                accepted,
+                reason,
             )
             if accepted:
-                _warn_of_conflicts(register, [id_])
+                _warn_of_conflicts(registry, [id_])
         session.answer(as_json, {"id": id_}, f"{'decided' if accepted else 'proposed'} {id_}")
 
     return command
@@ -71,15 +75,15 @@ def _ruling_command(name: str, status: Status, summary: str) -> click.Command:
         private: bool = False,
     ) -> None:
         session.check_one_way(prefixes, matching)
-        with session.home(folder) as home:
-            register = register_of(home, folder, records)
-            named = {found.id: found for found in map(register.find, prefixes)}
-            chosen = list(named.values()) or register.pending(matching)
+        with session.workspace(folder) as workspace:
+            registry = registry_of(workspace, folder, records)
+            named = {found.id: found for found in map(registry.find, prefixes)}
+            chosen = list(named.values()) or registry.pending(matching)
             for shared in (one for one in chosen if private and not one.is_private):
                 raise LooseEndsError(f"{shared.id} is shared, so its verdict is too; leave out --private")
-            _rule(home, register, chosen, status, reason, share=not private)
+            _rule(workspace, registry, chosen, status, reason, share=not private)
             if status is Status.ACCEPTED:
-                _warn_of_conflicts(register_of(home, folder, records), [one.id for one in chosen])
+                _warn_of_conflicts(registry_of(workspace, folder, records), [one.id for one in chosen])
         lines = (f"{status}  {render.as_line(one)}" for one in chosen)
         session.answer(as_json, {"ids": [one.id for one in chosen], "status": status}, "\n".join(lines))
 
@@ -112,10 +116,10 @@ def supersede(
 
     Example: looseends supersede 3fa9 7b00 --reason "one queue is enough"
     """
-    with session.home(folder) as home:
-        register = register_of(home, folder, records)
-        before, after = register.find(old), register.find(new)
-        deciding.supersede(home, register, before, after, reason)
+    with session.workspace(folder) as workspace:
+        registry = registry_of(workspace, folder, records)
+        before, after = registry.find(old), registry.find(new)
+        verdicts.supersede(workspace, registry, before, after, reason)
     if after.is_private and not before.is_private:
         session.warn(f"{after.id} is private, so this holds in this clone alone until `accept` shares it")
     verb = "will supersede, once accepted," if after.status is Status.PROPOSED else "supersedes"
@@ -132,9 +136,9 @@ def review(folder: Path, records: tuple[str, ...]) -> None:
     """
     if not _can_prompt():
         raise LooseEndsError("review needs a terminal; use `looseends accept` and `looseends reject`")
-    with session.home(folder) as home:
-        register = register_of(home, folder, records)
-        pending = register.pending()
+    with session.workspace(folder) as workspace:
+        registry = registry_of(workspace, folder, records)
+        pending = registry.pending()
         for number, claim in enumerate(pending, 1):
             click.echo(f"\n[{number}/{len(pending)}] {render.as_table([claim])}")
             sharing = " and share the sentence" * claim.is_private
@@ -146,15 +150,15 @@ def review(folder: Path, records: tuple[str, ...]) -> None:
                 break
             if key != "s":
                 reason = click.prompt("Why (optional)", default="", show_default=False)
-                deciding.rule(
-                    home, register, [claim], Status.ACCEPTED if key == "a" else Status.REJECTED, reason
+                verdicts.rule(
+                    workspace, registry, [claim], Status.ACCEPTED if key == "a" else Status.REJECTED, reason
                 )
-        click.echo(f"{len(register_of(home, folder, records).pending())} still pending")
+        click.echo(f"{len(registry_of(workspace, folder, records).pending())} still pending")
 
 
 def _rule(
-    home: Home,
-    register: Register,
+    workspace: Workspace,
+    registry: Registry,
     chosen: Sequence[Decision],
     status: Status,
     reason: str | None,
@@ -167,12 +171,12 @@ def _rule(
         )
     if exposed and _can_prompt():
         share = click.confirm("Write it to .looseends/? Otherwise it stays private.", default=True, err=True)
-    deciding.rule(home, register, chosen, status, reason, share)
+    verdicts.rule(workspace, registry, chosen, status, reason, share)
 
 
-def _warn_of_conflicts(register: Register, ids: Sequence[str]) -> None:
+def _warn_of_conflicts(registry: Registry, ids: Sequence[str]) -> None:
     ruled = (
-        [register.find(ids[0])] if len(ids) == 1 else [one for one in register.everything() if one.id in ids]
+        [registry.find(ids[0])] if len(ids) == 1 else [one for one in registry.everything() if one.id in ids]
     )
     for decision in ruled:
         session.warn(

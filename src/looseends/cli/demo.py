@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from looseends.cli import options, output
-from looseends.memory.demo import STANDPOINT, build_demo, forget_caches
-from looseends.memory.home import open_home
-from looseends.memory.overview import overview_with
-from looseends.memory.scanning import scan
 from looseends.render import overview
+from looseends.services.overview import overview_with
+from looseends.services.scan.scanner import scan
+from looseends.services.setup.demo import STANDPOINT, build_demo, forget_caches
+from looseends.services.workspace import open_workspace
 
 
 @click.command()
@@ -42,8 +42,8 @@ def demo(
             root = folder / into
         build_demo(root)
         report = scan(root, on=day, explain=explain)
-        with open_home(root) as home:
-            whole = overview_with(home, report, day)
+        with open_workspace(root) as workspace:
+            whole = overview_with(workspace, report, day)
     output.print_report(report, output_format)
     if output_format == "text":
         click.echo("\nWith what was promised and proposed, as `looseends list` shows it:\n")

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from looseends.cli import options, output, session
-from looseends.memory.briefing import open_desk
-from looseends.memory.effects import effects_of
-from looseends.memory.misses import Account, record_miss
-from looseends.render import effects as render
+from looseends.evaluation.effects import output as render
+from looseends.evaluation.effects.misses import Account, record_miss
+from looseends.evaluation.effects.summary import effects_of
+from looseends.services.context.retriever import open_retriever
 
 
 @click.command()
@@ -35,8 +35,10 @@ def miss(
     Example: looseends miss 3fa9 "It installed with npm again" --command "npm i zod"
     """
     warnings: list[str] = []
-    with session.home(folder) as home:
-        found = record_miss(home, folder, prefix, Account(note, paths, command, prompt, thread), warnings)
+    with session.workspace(folder) as workspace:
+        found = record_miss(
+            workspace, folder, prefix, Account(note, paths, command, prompt, thread), warnings
+        )
     session.warn(*warnings)
     session.answer(as_json, render.miss_as_json(found), render.miss_as_text(found))
 
@@ -50,7 +52,7 @@ def effects(folder: Path, everything: bool, as_json: bool) -> None:
 
     Example: looseends effects --all
     """
-    with open_desk(folder) as desk:
-        found = effects_of(desk)
-        session.warn(*desk.home.log.warnings)
+    with open_retriever(folder) as retriever:
+        found = effects_of(retriever)
+        session.warn(*retriever.workspace.log.warnings)
     session.answer(as_json, render.as_json(found), render.as_text(found, output.wants_colour(), everything))

@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from looseends.cli import options
-from looseends.memory.replaying import replay_gates
 from looseends.render import replay as render
+from looseends.services.scan.gate_replay import replay_gates
 
 
 @click.group(no_args_is_help=False)

@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from looseends.cli import options, output, session
-from looseends.memory import ingesting, transcript_files
-from looseends.model.text import counted
+from looseends.services.tasks import ingestion, transcript_files
+from looseends.text.display import counted
 
 
 @click.command()
@@ -24,15 +24,15 @@ def ingest(folder: Path, places: tuple[Path, ...], kind: str | None, agents: boo
     """
     if not (places or agents):
         raise click.UsageError("Give a path, or --agents.", click.get_current_context())
-    with session.home(folder) as home, output.progress_bar() as advance:
-        found = transcript_files.transcripts_of(home.root) if agents else []
-        intake = ingesting.ingest(
-            home, [(folder / place).resolve() for place in places], found, kind, advance
+    with session.workspace(folder) as workspace, output.progress_bar() as advance:
+        found = transcript_files.transcripts_of(workspace.root) if agents else []
+        summary = ingestion.ingest(
+            workspace, [(folder / place).resolve() for place in places], found, kind, advance
         )
-    session.warn(*intake.warnings)
-    claims, loops, closed = (intake.added[key] for key in ("claim", "loop", "closed"))
-    summary = f"{counted(claims, 'new pending claim')}, {counted(loops, 'new loop')}, {closed} closed"
-    if lessons := intake.added["lesson"]:
-        summary += f", {counted(lessons, 'candidate')} for `looseends lesson list`"
-    content = {"files": intake.files, "claims": claims, "loops": loops, "closed": closed, "lessons": lessons}
-    session.answer(as_json, content, f"read {counted(intake.files, 'file')}: {summary}")
+    session.warn(*summary.warnings)
+    claims, loops, closed = (summary.added[key] for key in ("claim", "loop", "closed"))
+    counts = f"{counted(claims, 'new pending claim')}, {counted(loops, 'new loop')}, {closed} closed"
+    if lessons := summary.added["lesson"]:
+        counts += f", {counted(lessons, 'candidate')} for `looseends lesson list`"
+    content = {"files": summary.files, "claims": claims, "loops": loops, "closed": closed, "lessons": lessons}
+    session.answer(as_json, content, f"read {counted(summary.files, 'file')}: {counts}")

@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 
 from looseends.cli import options, output, session
-from looseends.installing.changes import Change, Move
-from looseends.memory import installing
-from looseends.memory.home import open_home
-from looseends.model.errors import LooseEndsError
-from looseends.model.text import counted, printable
+from looseends.errors import LooseEndsError
+from looseends.installer.changes import Change, Move
+from looseends.services.setup import installation
+from looseends.services.workspace import open_workspace
+from looseends.text.display import counted, printable
 
-_host = click.argument("host", type=click.Choice(installing.HOSTS))
+_host = click.argument("host", type=click.Choice(installation.HOSTS))
 _dry_run = click.option("--dry-run", is_flag=True, help="Show the changes as a diff, and make none.")
 
 
@@ -32,15 +32,15 @@ def install(folder: Path, host: str, mcp: bool, max_open: int | None, dry_run: b
 
     Example: looseends install claude --mcp
     """
-    if mcp if host == installing.GIT else max_open is not None:
-        flag = "--mcp" if host == installing.GIT else "--max-open"
+    if mcp if host == installation.GIT else max_open is not None:
+        flag = "--mcp" if host == installation.GIT else "--max-open"
         raise click.UsageError(f"{flag} does not go with {host}.", click.get_current_context())
-    with session.home(folder) as home:
-        plan = installing.plan_install(home, host, mcp, max_open)
+    with session.workspace(folder) as workspace:
+        plan = installation.plan_install(workspace, host, mcp, max_open)
         _carry_out(plan, dry_run, otherwise=f"Already installed for {host}.")
         if dry_run:
             return
-        if host != installing.GIT:
+        if host != installation.GIT:
             _warm_up(plan)
         _say(*plan.notes, "To check it: looseends doctor")
 
@@ -54,8 +54,8 @@ def uninstall(folder: Path, host: str, dry_run: bool) -> None:
 
     Example: looseends uninstall claude
     """
-    with session.home(folder) as home:
-        plan = installing.plan_uninstall(home, host)
+    with session.workspace(folder) as workspace:
+        plan = installation.plan_uninstall(workspace, host)
         _carry_out(plan, dry_run, otherwise=f"Nothing is installed for {host}.")
         _say(*plan.notes)
 
@@ -68,11 +68,11 @@ def doctor(folder: Path, as_json: bool) -> int:
 
     Example: looseends doctor --json
     """
-    from looseends.memory.doctor import examine
     from looseends.render import doctor as render
+    from looseends.services.setup.doctor import examine
 
-    with open_home(folder) as home:
-        health = examine(home)
+    with open_workspace(folder) as workspace:
+        health = examine(workspace)
     text = render.as_text(health, datetime.now(UTC), output.wants_colour())
     session.answer(as_json, render.as_json(health), text)
     return int(bool(health.problems))
@@ -86,7 +86,7 @@ def pre_commit(folder: Path, max_open: int | None) -> int:
 
     Example: looseends pre-commit --max-open 0
     """
-    from looseends.memory.committing import left_by_commit
+    from looseends.services.scan.staged_changes import left_by_commit
 
     try:
         report = left_by_commit(folder)
@@ -104,17 +104,17 @@ def pre_commit(folder: Path, max_open: int | None) -> int:
     return 1
 
 
-def _carry_out(plan: installing.Plan, dry_run: bool, otherwise: str) -> None:
+def _carry_out(plan: installation.Plan, dry_run: bool, otherwise: str) -> None:
     if not dry_run:
         plan.carry_out()
     describe = _diff if dry_run else _deed
-    _say(*[line for change in plan.changes for line in describe(change, plan.home.root)] or [otherwise])
+    _say(*[line for change in plan.changes for line in describe(change, plan.workspace.root)] or [otherwise])
 
 
-def _warm_up(plan: installing.Plan) -> None:
+def _warm_up(plan: installation.Plan) -> None:
     try:
         with output.progress_bar() as advance:
-            found = installing.warm_up(plan.home, advance)
+            found = installation.warm_up(plan.workspace, advance)
     except LooseEndsError as error:
         session.warn(f"the hooks are in place, but the first scan failed: {error}")
         return

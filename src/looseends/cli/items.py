@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from looseends.cli import options, session
-from looseends.memory import items
-from looseends.memory.deciding import register_of
-from looseends.model.text import excerpt
+from looseends.services import items
+from looseends.services.decisions.registry import registry_of
+from looseends.text.display import excerpt
 
 _STILL_IN_GIT = (
     "it had been shared. Commit the change in .looseends/. If it was ever committed, git history and other "
@@ -24,8 +24,8 @@ def search(folder: Path, words: tuple[str, ...], as_json: bool) -> None:
 
     Example: looseends search rollback window
     """
-    with session.home(folder) as home:
-        traces = items.search(home, register_of(home), " ".join(words))
+    with session.workspace(folder) as workspace:
+        traces = items.search(workspace, registry_of(workspace), " ".join(words))
     found = [items.summary_of(trace.standing) for trace in traces]
     lines = (f"{item.id}  {item.kind:13}  {item.state:10}  {excerpt(item.text)}" for item in found)
     session.answer(
@@ -45,9 +45,9 @@ def forget(folder: Path, prefixes: tuple[str, ...], as_json: bool) -> None:
 
     Example: looseends forget 3fa9
     """
-    with session.home(folder) as home:
-        forgotten = items.forget(home, prefixes)
-        reports = home.log.delete_reports()
+    with session.workspace(folder) as workspace:
+        forgotten = items.forget(workspace, prefixes)
+        reports = workspace.log.delete_reports()
     for item, was_shared, source in forgotten:
         session.warn(
             *[f"{item}: {_STILL_IN_GIT}"] * was_shared,

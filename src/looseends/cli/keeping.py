@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from looseends.cli import options, output, session
-from looseends.memory import guidance
-from looseends.memory.ids import the_one
-from looseends.model.consequences import KeepKind
-from looseends.model.text import printable
+from looseends.model.scan import KeepKind
+from looseends.services.decisions import keeps
+from looseends.services.ids import the_one
+from looseends.text.display import printable
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # the subject may be a flag
@@ -39,8 +39,8 @@ def keep(
     Example: looseends keep --legacy-import --reason "old servers still send it"
     Example: looseends keep SQLite --kind deferred --until v2.0 --reason "backups move with the release"
     """
-    with session.home(folder) as home:
-        id_ = guidance.keep(home, subject, KeepKind(kind), reason, paths, until)
+    with session.workspace(folder) as workspace:
+        id_ = keeps.keep(workspace, subject, KeepKind(kind), reason, paths, until)
     session.answer(as_json, {"id": id_}, f"kept {id_}")
 
 
@@ -69,15 +69,15 @@ def wrong(
 
     Example: looseends wrong 76c6 --path docs/cli.md --reason "another program's flag"
     """
-    from looseends.memory.scanning import scan
+    from looseends.services.scan.scanner import scan
 
     named = [folder.resolve() / record for record in records]
     with output.progress_bar() as advance:
         report = scan(folder, baseline=False, records=named, on_progress=advance)
     listed = {loop.id: loop for loop in report.loops}
     loop = listed[the_one(prefix, listed, "finding", "scan")]
-    with session.home(folder) as home:
-        id_ = guidance.dismiss(home, loop, paths, reason)
+    with session.workspace(folder) as workspace:
+        id_ = keeps.dismiss(workspace, loop, paths, reason)
     session.answer(
         as_json,
         {"id": id_},

@@ -8,11 +8,12 @@ from typing import Any
 import click
 
 from looseends.cli import options, output, session
-from looseends.memory import lessons, trials
+from looseends.evaluation.trials import output as measured
+from looseends.evaluation.trials import runner
 from looseends.model.lessons import ALWAYS_CAPACITY, Because, Lesson, LessonState, Trigger, TriggerKind
-from looseends.model.text import printable
-from looseends.render import lessons as shown
-from looseends.render import trials as measured
+from looseends.render import lesson_views as shown
+from looseends.services.lessons import library
+from looseends.text.display import printable
 
 _ONE_TRIGGER = "Give one trigger: --on-path, --on-command, --on-prompt, --on-check or --always."
 _occasion = click.option(
@@ -72,8 +73,8 @@ def add(folder: Path, /, text: str, as_json: bool, **given: Any) -> None:
     Example: looseends lesson add "Never edit a released migration." --on-path "migrations/"
     """
     trigger = _required(_trigger(given))
-    with session.home(folder) as home:
-        id_ = lessons.add(home.log, text, trigger, _details(given))
+    with session.workspace(folder) as workspace:
+        id_ = library.add(workspace.log, text, trigger, _details(given))
     session.answer(as_json, {"id": id_}, f"added {id_}")
 
 
@@ -87,8 +88,8 @@ def propose(folder: Path, text: str, occasion: str | None, as_json: bool) -> Non
 
     Example: looseends lesson propose "The tests need TZ=UTC."
     """
-    with session.home(folder) as home:
-        id_ = lessons.propose(home.log, text, occasion)
+    with session.workspace(folder) as workspace:
+        id_ = library.propose(workspace.log, text, occasion)
     session.answer(as_json, {"id": id_}, f"proposed {id_}")
 
 
@@ -104,9 +105,9 @@ def adopt(folder: Path, /, prefix: str, as_json: bool, **given: Any) -> None:
     Example: looseends lesson adopt 7b00 --on-command "pytest"
     """
     trigger = _required(_trigger(given))
-    with session.home(folder) as home:
-        [found] = lessons.find(home.log, [prefix])
-        adopted = lessons.adopt(home.log, found, trigger, _details(given))
+    with session.workspace(folder) as workspace:
+        [found] = library.find(workspace.log, [prefix])
+        adopted = library.adopt(workspace.log, found, trigger, _details(given))
     session.answer(as_json, {"id": adopted.id}, shown.as_page(adopted))
 
 
@@ -124,9 +125,9 @@ def change(folder: Path, /, prefix: str, as_json: bool, **given: Any) -> None:
     trigger, details = _trigger(given), _details(given)
     if trigger is None and not details:
         raise click.UsageError("Say what to change.", click.get_current_context())
-    with session.home(folder) as home:
-        [found] = lessons.find(home.log, [prefix])
-        lessons.change(home.log, found, trigger, details)
+    with session.workspace(folder) as workspace:
+        [found] = library.find(workspace.log, [prefix])
+        library.change(workspace.log, found, trigger, details)
     session.answer(as_json, {"id": found.id}, f"changed {found.id}")
 
 
@@ -139,12 +140,14 @@ def list_(folder: Path, everything: bool, as_json: bool) -> None:
 
     Example: looseends lesson list --all
     """
-    with session.home(folder) as home:
+    with session.workspace(folder) as workspace:
         found = [
-            one for one in lessons.lessons_in(home.log) if everything or one.state is not LessonState.RETIRED
+            one
+            for one in library.lessons_in(workspace.log)
+            if everything or one.state is not LessonState.RETIRED
         ]
     _warn_of_problems(found)
-    used = lessons.always_loaded(found)
+    used = library.always_loaded(found)
     content = {
         "lessons": [shown.as_row(one) for one in found],
         "always_loaded": {"tokens": used, "capacity": ALWAYS_CAPACITY},
@@ -161,10 +164,10 @@ def show(folder: Path, prefix: str, as_json: bool) -> None:
 
     Example: looseends lesson show 7b00
     """
-    with session.home(folder) as home:
-        [found] = lessons.find(home.log, [prefix])
-        tried = [one for one in trials.trials_in(home.log) if one.lesson == found.id]
-    summaries = (measured.trial_summary(one, one.version == trials.version_of(found)) for one in tried)
+    with session.workspace(folder) as workspace:
+        [found] = library.find(workspace.log, [prefix])
+        tried = [one for one in runner.trials_in(workspace.log) if one.lesson == found.id]
+    summaries = (measured.trial_summary(one, one.version == runner.version_of(found)) for one in tried)
     content = shown.as_row(found) | {"trials": [measured.trial_row(one) for one in tried]}
     session.answer(as_json, content, "\n".join([shown.as_page(found), *summaries]))
 
@@ -179,12 +182,12 @@ def judge(folder: Path, prefixes: tuple[str, ...], name: str | None, as_json: bo
 
     Example: looseends lesson judge 7b00
     """
-    from looseends.memory.promotion import judgements
+    from looseends.evaluation.trials.promotion_inputs import judgements
 
-    with session.home(folder) as home:
-        live = (one for one in lessons.lessons_in(home.log) if one.state is not LessonState.RETIRED)
-        chosen = lessons.find(home.log, prefixes) or list(live)
-        judged = judgements(home, chosen, name)
+    with session.workspace(folder) as workspace:
+        live = (one for one in library.lessons_in(workspace.log) if one.state is not LessonState.RETIRED)
+        chosen = library.find(workspace.log, prefixes) or list(live)
+        judged = judgements(workspace, chosen, name)
     text = "\n\n".join(map(measured.judgement_text, chosen, judged)) or "No lessons."
     session.answer(as_json, {"lessons": [measured.judgement_row(one) for one in judged]}, text)
 
@@ -196,10 +199,10 @@ def _state_command(name: str, state: LessonState, done: str, summary: str) -> No
     @options.as_json
     @click.pass_obj
     def command(folder: Path, prefixes: tuple[str, ...], reason: str | None, as_json: bool) -> None:
-        with session.home(folder) as home:
-            chosen = lessons.find(home.log, prefixes)
-            lessons.set_state(home.log, chosen, state, reason)
-            _warn_of_problems(lessons.find(home.log, prefixes))
+        with session.workspace(folder) as workspace:
+            chosen = library.find(workspace.log, prefixes)
+            library.set_state(workspace.log, chosen, state, reason)
+            _warn_of_problems(library.find(workspace.log, prefixes))
         lines = (printable(f"{done}  {one.id}  {one.text}") for one in chosen)
         session.answer(as_json, {"ids": [one.id for one in chosen]}, "\n".join(lines))
 
@@ -228,10 +231,10 @@ def trial(folder: Path, /, prefixes: tuple[str, ...], save: str | None, as_json:
 
     Example: looseends trial 7b00 --reader "claude -p" --hooks
     """
-    request = trials.Request(save=None if save is None else folder / save, **given)
-    with session.home(folder) as home, _progress() as advance:
-        chosen = lessons.find(home.log, prefixes)
-        tried = trials.run_trials(home, folder, chosen, request, advance, session.warn)
+    request = runner.Request(save=None if save is None else folder / save, **given)
+    with session.workspace(folder) as workspace, _progress() as advance:
+        chosen = library.find(workspace.log, prefixes)
+        tried = runner.run_trials(workspace, folder, chosen, request, advance, session.warn)
     text = "\n\n".join(map(measured.trial_text, chosen, tried))
     session.answer(as_json, {"trials": [measured.trial_row(one) for one in tried]}, text)
 

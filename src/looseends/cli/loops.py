@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from looseends.cli import options, session
-from looseends.memory import loops
-from looseends.model.stated import State
-from looseends.model.text import printable
+from looseends.model.tasks import State
+from looseends.services.tasks import task_list
+from looseends.text.display import printable
 
 
 @click.command()
@@ -25,8 +25,8 @@ def add(
 
     Example: looseends add "Rotate the signing keys" --due 2025-04-01 --path deploy/
     """
-    with session.home(folder) as home:
-        id_ = loops.add(home, text, paths, due, share)
+    with session.workspace(folder) as workspace:
+        id_ = task_list.add(workspace, text, paths, due, share)
     session.answer(as_json, {"id": id_}, f"added {id_}")
 
 
@@ -46,10 +46,13 @@ def _state_command(name: str, state: State, summary: str, example: str = "3fa9 7
         until: date | None = None,
     ) -> None:
         session.check_one_way(prefixes, matching)
-        with session.home(folder) as home:
-            chosen = loops.chosen(home, prefixes, matching, state)
-            loops.set_state(home, chosen, state, reason, until)
-        lines = (printable(f"{state}  {item}  {loops.words_of(dossier)}") for item, dossier in chosen.items())
+        with session.workspace(folder) as workspace:
+            chosen = task_list.chosen(workspace, prefixes, matching, state)
+            task_list.set_state(workspace, chosen, state, reason, until)
+        lines = (
+            printable(f"{state}  {item}  {task_list.words_of(item_events)}")
+            for item, item_events in chosen.items()
+        )
         session.answer(as_json, {"ids": list(chosen), "state": state}, "\n".join(lines))
 
     return command
@@ -76,8 +79,11 @@ def share(folder: Path, prefixes: tuple[str, ...], matching: str | None, as_json
     Example: looseends share 3fa9
     """
     session.check_one_way(prefixes, matching)
-    with session.home(folder) as home:
-        chosen = loops.chosen(home, prefixes, matching, State.DONE)
-        loops.share(home, chosen)
-    lines = (printable(f"shared  {item}  {loops.words_of(dossier)}") for item, dossier in chosen.items())
+    with session.workspace(folder) as workspace:
+        chosen = task_list.chosen(workspace, prefixes, matching, State.DONE)
+        task_list.share(workspace, chosen)
+    lines = (
+        printable(f"shared  {item}  {task_list.words_of(item_events)}")
+        for item, item_events in chosen.items()
+    )
     session.answer(as_json, {"ids": list(chosen)}, "\n".join(lines))

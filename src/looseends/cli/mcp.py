@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from looseends.model.errors import LooseEndsError
+from looseends.errors import LooseEndsError
 
 
 @click.command()

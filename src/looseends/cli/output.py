@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 
 import click
 
-from looseends.model.consequences import Report
+from looseends.model.scan import Report
 from looseends.render import format_report, terminal
 
 _PATIENCE = 0.7  # seconds before a progress bar is worth its flicker

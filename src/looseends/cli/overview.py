@@ -3,9 +3,9 @@ from pathlib import Path
 import click
 
 from looseends.cli import options, output, session
-from looseends.memory.home import open_home
-from looseends.memory.overview import overview_of
 from looseends.render import overview as render
+from looseends.services.overview import overview_of
+from looseends.services.workspace import open_workspace
 
 
 @click.command("list")
@@ -21,8 +21,8 @@ def list_(folder: Path, everything: bool, as_json: bool) -> None:
 
 
 def show(folder: Path, as_json: bool, everything: bool = False, one_screen: bool = False) -> None:
-    with open_home(folder) as home, output.progress_bar() as advance:
-        overview = overview_of(home, everything, advance)
+    with open_workspace(folder) as workspace, output.progress_bar() as advance:
+        overview = overview_of(workspace, everything, advance)
     session.warn(*overview.warnings)
     session.answer(
         as_json, render.as_json(overview), render.as_text(overview, output.wants_colour(), one_screen)

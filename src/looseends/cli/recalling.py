@@ -6,12 +6,12 @@ from pathlib import Path
 import click
 
 from looseends.cli import options, session
-from looseends.decisions.standing import is_in_force
-from looseends.memory import deciding
-from looseends.memory.deciding import History, register_of
-from looseends.model.errors import LooseEndsError
-from looseends.model.text import counted, printable
+from looseends.decisions.status import is_in_force
+from looseends.errors import LooseEndsError
 from looseends.render import decisions as render
+from looseends.services.decisions.history import History, history_of, values_of
+from looseends.services.decisions.registry import registry_of
+from looseends.text.display import counted, printable
 
 
 @click.command()
@@ -27,12 +27,12 @@ def decisions(
 
     Example: looseends decisions --all --at v2.0
     """
-    with session.home(folder, at) as home:
-        register = register_of(home, folder, records, at)
-        found = register.everything()
-    shown = [one for one in found if everything or is_in_force(one, register.on)]
+    with session.workspace(folder, at) as workspace:
+        registry = registry_of(workspace, folder, records, at)
+        found = registry.everything()
+    shown = [one for one in found if everything or is_in_force(one, registry.on)]
     disputed = [one for one in found if one.conflicts]
-    hidden = [one for one in disputed if not (everything or is_in_force(one, register.on))]
+    hidden = [one for one in disputed if not (everything or is_in_force(one, registry.on))]
     session.warn(*(f"conflict over {render.as_line(one)}: {one.conflicts[0]}" for one in hidden))
     content = {"decisions": list(map(render.as_row, shown)), "conflicts": list(map(render.as_row, disputed))}
     nothing = "No decision is in force." + " See `looseends decisions --all`." * bool(found)
@@ -61,11 +61,9 @@ def history(
     Example: looseends history "rollback window" --as-of 2025-03-31 --values
     """
     query = " ".join(words)
-    with session.home(folder) as home:
-        found = deciding.history(
-            register_of(home, folder, records, on=as_of, known_at=known_at), query, as_of
-        )
-    values = deciding.values_of(found, query) if only_values else None
+    with session.workspace(folder) as workspace:
+        found = history_of(registry_of(workspace, folder, records, on=as_of, known_at=known_at), query, as_of)
+    values = values_of(found, query) if only_values else None
     remark = _remark(found, query)
     content = {
         "history": list(map(render.as_row, found.stuck)),
@@ -97,8 +95,8 @@ def export(folder: Path, prefix: str, output: Path | None, records: tuple[str, .
     """
     from looseends.decisions.records.madr import as_madr
 
-    with session.home(folder) as home:
-        text = as_madr(register_of(home, folder, records).find(prefix))
+    with session.workspace(folder) as workspace:
+        text = as_madr(registry_of(workspace, folder, records).find(prefix))
     if output is None:
         click.echo("\n".join(map(printable, text.splitlines())))
         return

@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from looseends.cli import output, session
-from looseends.memory.home import open_home
-from looseends.model.text import printable
+from looseends.services.workspace import open_workspace
+from looseends.text.display import printable
 
 
 @click.command()
@@ -60,13 +60,13 @@ def report(folder: Path, name: str | None, private: bool) -> None:
     """
     from looseends.web.report import default_file, report_of, write_report
 
-    with open_home(folder) as home:
+    with open_workspace(folder) as workspace:
         with output.progress_bar() as advance:
-            text, warnings = report_of(home, private, advance)
+            text, warnings = report_of(workspace, private, advance)
         session.warn(*warnings)
         if name == "-":  # in ASCII, which is right whatever the terminal's encoding
             click.echo(text.encode("ascii", errors="xmlcharrefreplace").decode())
             return
-        file = default_file(home) if name is None else folder / name
+        file = default_file(workspace) if name is None else folder / name
         write_report(file, text)
     click.echo(printable(f"wrote {name or file}" + ", with private items" * private))

@@ -1,14 +1,16 @@
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 import click
 
 from looseends.cli import briefing, session
 from looseends.delivery import jobs
-from looseends.memory import running
-from looseends.memory.briefing import Request
-from looseends.model.errors import LooseEndsError
-from looseends.model.text import printable
+from looseends.errors import LooseEndsError
+from looseends.services.context import job
+from looseends.services.context.retriever import Request
+from looseends.sync.client import sync_before_a_job
+from looseends.text.display import printable
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
@@ -36,12 +38,14 @@ def run(
     """
     if not folder.is_dir():
         raise LooseEndsError(f"{folder} is not a folder; give -C the one in which the job runs")
-    thread = running.thread_named(thread, folder)
+    thread = job.thread_named(thread, folder)
     try:
-        with jobs.alone(running.private_folder(folder), thread) if lock else nullcontext():
-            handover = running.prepare(folder, Request(objective, (), thread, budget), sync_url)
-            with running.environment_for(handover) as environment:
-                session.warn(*handover.warnings)
+        with jobs.alone(job.private_folder(folder), thread) if lock else nullcontext():
+            context = job.prepare(
+                folder, Request(objective, (), thread, budget), partial(sync_before_a_job, url=sync_url)
+            )
+            with job.environment_for(context) as environment:
+                session.warn(*context.warnings)
                 status = jobs.run(command, folder, environment)
     except jobs.NotRunError as refusal:
         click.echo(f"looseends: {printable(str(refusal))}", err=True)

@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from looseends.cli import options, output
-from looseends.memory import scanning
-from looseends.model.text import counted
+from looseends.services.scan import scanner
+from looseends.text.display import counted
 
 
 @click.command()
@@ -42,7 +42,7 @@ def scan(
     """
     output_format = options.chosen_format(as_json, output_format)
     with output.progress_bar() as advance:
-        report = scanning.scan(
+        report = scanner.scan(
             folder,
             at=at,
             on=on,

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from looseends.memory.home import Home, open_home
-from looseends.model.text import printable
 from looseends.render.as_json import dump
+from looseends.services.workspace import Workspace, open_workspace
+from looseends.text.display import printable
 
 reason = click.option("--reason", metavar="TEXT", help="Say why.")
 ids = click.argument("prefixes", metavar="[ID]...", nargs=-1)
@@ -23,9 +23,9 @@ records = click.option(
 
 
 @contextmanager
-def home(folder: Path, at: str | None = None) -> Iterator[Home]:
+def workspace(folder: Path, at: str | None = None) -> Iterator[Workspace]:
     """Open the project, and name each event that has to be skipped."""
-    with open_home(folder, at) as opened:
+    with open_workspace(folder, at) as opened:
         skipped = opened.log.warnings
         yield opened
         warn(*skipped)

@@ -1,8 +1,8 @@
 import click
 
 from looseends.cli import options, output, session
-from looseends.memory import syncing
-from looseends.model.text import counted, printable
+from looseends.sync import client
+from looseends.text.display import counted, printable
 
 
 @click.command(context_settings={"allow_extra_args": True})
@@ -25,8 +25,8 @@ def sync(context: click.Context, url: str | None, project: str | None, private: 
     """
     if context.args:  # click would quote them, and one may be the password
         raise click.UsageError("Give one URL, or a keyword string in quotes.", context)
-    with session.home(context.obj) as home, output.progress_bar() as advance:
-        synced = syncing.sync(home, url, project, private, advance)
+    with session.workspace(context.obj) as workspace, output.progress_bar() as advance:
+        synced = client.sync(workspace, url, project, private, advance)
     session.warn(*synced.skipped)
     if synced.is_empty:
         session.warn(f"the server has no events of project {synced.project}; if it should, check the name")

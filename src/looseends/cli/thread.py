@@ -5,10 +5,10 @@ import click
 
 from looseends import threads
 from looseends.cli import options
-from looseends.model.errors import LooseEndsError
-from looseends.model.text import counted
+from looseends.errors import LooseEndsError
 from looseends.model.threads import Ledger
 from looseends.render import ledger as render
+from looseends.text.display import counted
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})

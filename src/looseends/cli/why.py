@@ -5,17 +5,17 @@ from pathlib import Path
 import click
 
 from looseends.cli import options, output, session
-from looseends.memory import items
-from looseends.memory.deciding import register_of
-from looseends.memory.ids import the_one
-from looseends.memory.scanning import scan
-from looseends.model.consequences import Report
+from looseends.errors import LooseEndsError
 from looseends.model.decisions import Decision
-from looseends.model.errors import LooseEndsError
-from looseends.model.stated import StatedLoop
-from looseends.model.text import printable
+from looseends.model.scan import Report
+from looseends.model.tasks import Task
 from looseends.render import decisions, overview, terminal, trail
 from looseends.render.as_json import dump, rejection_row
+from looseends.services import items
+from looseends.services.decisions.registry import registry_of
+from looseends.services.ids import the_one
+from looseends.services.scan.scanner import scan
+from looseends.text.display import printable
 
 _SURELY_UNIQUE = 8  # hex digits, past which a scan is not worth running to rule out a twin
 
@@ -43,10 +43,10 @@ def why(
 
     Example: looseends why 76c6
     """
-    with session.home(folder, at) as home:
-        register = register_of(home, folder, records, at)
-        remembered = {trace.id: trace for trace in items.traces(home, register, prefix)}
-        can_scan = home.repository is not None and home.repository.head() is not None
+    with session.workspace(folder, at) as workspace:
+        registry = registry_of(workspace, folder, records, at)
+        remembered = {trace.id: trace for trace in items.traces(workspace, registry, prefix)}
+        can_scan = workspace.repository is not None and workspace.repository.head() is not None
     report = None
     if can_scan and not (remembered and len(prefix) >= _SURELY_UNIQUE):
         with output.progress_bar() as advance:
@@ -66,14 +66,16 @@ def _show_trace(trace: items.Trace, as_json: bool) -> None:
         if standing.is_record:
             row["statement"] = standing.statement
             headline += decisions.as_quotation(standing)
-    elif isinstance(standing, StatedLoop):
+    elif isinstance(standing, Task):
         row, headline = asdict(standing), overview.loop_line(standing, date.today())
         if standing.proof and standing.proof.commit:
             headline += f"\n  closed by commit {standing.proof.commit}: {printable(standing.proof.text)}"
     else:
         row, headline = standing._asdict(), printable("  ".join(standing))
     session.answer(
-        as_json, row | {"events": trail.as_rows(trace.dossier)}, trail.as_text(headline, trace.dossier)
+        as_json,
+        row | {"events": trail.as_rows(trace.item_events)},
+        trail.as_text(headline, trace.item_events),
     )
 
 

@@ -1,1 +1,1 @@
-"""What a repository's changes left behind: retirements -> mentions -> candidates -> gate -> loops."""
+"""What a repository's changes left behind: retirements -> mentions -> candidates -> gate -> findings."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
 
-from looseends.model.consequences import Basis, Candidate, Evidence, Objection
-from looseends.model.errors import LooseEndsError
+from looseends.errors import LooseEndsError
 from looseends.model.reasons import Reason, Stage
+from looseends.model.scan import Basis, Candidate, Evidence, Suppression
 
 _UNSTATED = {
     Basis.INFERRED: Reason.INFERRED,
@@ -23,14 +23,14 @@ class Gate:
     """In order of precedence."""
     oldest_evidence_days: int
 
-    def judge(self, candidate: Candidate, today: date) -> Objection | None:
+    def judge(self, candidate: Candidate, today: date) -> Suppression | None:
         """Return what stops the candidate, or None to admit it."""
-        standing = [found for found in self._objections(candidate, today) if found.reason in self.enforces]
+        standing = [found for found in self._suppressions(candidate, today) if found.reason in self.enforces]
         return min(standing, key=lambda found: self.enforces.index(found.reason), default=None)
 
     @property
     def enforces_everything(self) -> bool:
-        """If so, a scan may drop a lead at the first objection."""
+        """If so, a scan may drop a lead at the first suppression."""
         return set(self.enforces) == set(Reason)
 
     def without(self, *stages: Stage, name: str | None = None) -> Self:
@@ -40,25 +40,27 @@ class Gate:
             enforces=tuple(reason for reason in self.enforces if reason.stage not in stages),
         )
 
-    def _objections(self, candidate: Candidate, today: date) -> Iterator[Objection]:
+    def _suppressions(self, candidate: Candidate, today: date) -> Iterator[Suppression]:
         expected, current = candidate.expected, candidate.current
         if expected is None or current is None or not candidate.difference:
-            yield Objection(Reason.INCOMPLETE, Evidence(candidate.subject.name))
+            yield Suppression(Reason.INCOMPLETE, Evidence(candidate.subject.name))
             return
         if not (expected.source and current.path and current.line >= 1):
-            yield Objection(Reason.UNTRACEABLE, Evidence(expected.statement))
+            yield Suppression(Reason.UNTRACEABLE, Evidence(expected.statement))
         yield from (
-            found for found in candidate.objections if found.reason is Reason.UNSETTLED
+            found for found in candidate.suppressions if found.reason is Reason.UNSETTLED
         )  # it says why
         if expected.basis in _UNSTATED:
-            yield Objection(_UNSTATED[expected.basis], Evidence(expected.statement))
+            yield Suppression(_UNSTATED[expected.basis], Evidence(expected.statement))
         if candidate.last_seen and (today - candidate.last_seen).days > self.oldest_evidence_days:
-            yield Objection(Reason.STALE, Evidence(f"last seen {candidate.last_seen}", current.path))
+            yield Suppression(Reason.STALE, Evidence(f"last seen {candidate.last_seen}", current.path))
         in_force = [keep for keep in candidate.keeps if keep.holds_on(today)]
-        yield from (Objection(Reason[keep.kind.name], keep.evidence) for keep in in_force)
+        yield from (Suppression(Reason[keep.kind.name], keep.evidence) for keep in in_force)
         # A shim that was kept until a date has outstayed its purpose after that date.
         overdue = bool(candidate.keeps) and not in_force
-        yield from (found for found in candidate.objections if not (overdue and found.reason is Reason.SHIM))
+        yield from (
+            found for found in candidate.suppressions if not (overdue and found.reason is Reason.SHIM)
+        )
 
 
 # A released version is never edited. A change is a new version, replayed before it becomes the default.

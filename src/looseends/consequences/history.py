@@ -7,12 +7,12 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from looseends.consequences.nomination import UNREAD, Edit, nominate, wants_lines
-from looseends.consequences.reading.roles import Role, role_of
+from looseends.consequences.files.roles import Role, role_of
+from looseends.consequences.prefilter import UNREAD, Edit, prefilter, wants_lines
 from looseends.git.patches import FilePatch, read_patches
 from looseends.git.repository import Commit, Repository
 from looseends.git.snapshot import Snapshot
-from looseends.model.consequences import WORKING_TREE
+from looseends.model.scan import WORKING_TREE
 from looseends.store.cache import Cache
 
 _LONGEST_TRACE = 80  # steps; a commit that rewrote the whole tree would otherwise make all files kin
@@ -129,12 +129,12 @@ def read_history(repository: Repository, work: Work, cache: Cache, on_progress: 
     unread = [commit for commit in work.commits if commit.parents and commit.id not in edits]
     whole = 0
     for count, patch in enumerate(read_patches(repository, unread, wants_lines, UNREAD), 1):
-        edits[patch.commit.id] = [nominate(file) for file in patch.files]
+        edits[patch.commit.id] = [prefilter(file) for file in patch.files]
         if patch.complete:
             cache.put(patch.commit.id, edits[patch.commit.id])
             whole += 1
         on_progress("Reading commits", count, len(unread))
-    pending = [nominate(file) for file in work.uncommitted]
+    pending = [prefilter(file) for file in work.uncommitted]
     is_merging = work.base is not None and repository.is_merging
     changes = [Change(WORKING_TREE, work.tip.id, work.today, "", _own(pending, work.base, is_merging), age=0)]
     for age, commit in enumerate(work.commits, 1):

@@ -7,10 +7,10 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from looseends.consequences.declarations import manifests
-from looseends.consequences.reading.roles import Role, role_of
-from looseends.consequences.reading.tree import Tree
-from looseends.consequences.reading.words import folded
+from looseends.consequences.files.roles import Role, role_of
+from looseends.consequences.files.tree import Tree
 from looseends.model.settings import ScanSettings
+from looseends.text.identifiers import folded
 
 _SLUG = r"(?P<slug>[\w.-]+/[\w.-]+)"
 _HOME = re.compile(rf"(?:github\.com|gitlab\.com|codeberg\.org|bitbucket\.org|github)[:/]{_SLUG}")

@@ -3,42 +3,42 @@
 import re
 from datetime import timedelta
 
+from looseends.consequences.files.document import Document
+from looseends.consequences.files.lexer import Region
+from looseends.consequences.files.roles import Role, role_of
 from looseends.consequences.history import Change
 from looseends.consequences.project import Project
-from looseends.consequences.reading.document import Document
-from looseends.consequences.reading.lexing import Region
-from looseends.consequences.reading.roles import Role, role_of
-from looseends.consequences.subjects import survival
-from looseends.consequences.subjects.lead import Lead
-from looseends.model.consequences import Place, Progress, Setting, SubjectKind
+from looseends.consequences.removal import Removal
+from looseends.consequences.subjects import code_usage
+from looseends.model.scan import Place, Progress, Setting, SubjectKind
 
 _IMPORT = re.compile(r"\s*(?:from|import|export|(?:pub )?use)\b|.*\brequire\(|\s*\w+,?\s*$")
 _RUN_UP = timedelta(days=30)
 
 
-def progress_of(project: Project, lead: Lead, places: tuple[Place, ...]) -> Progress | None:
+def progress_of(project: Project, removal: Removal, places: tuple[Place, ...]) -> Progress | None:
     """Count lines of the project's own code. Imports are left out: each only serves the calls below it."""
-    if lead.change is None or lead.subject.kind not in (SubjectKind.SYMBOL, SubjectKind.PARAMETER):
+    if removal.change is None or removal.subject.kind not in (SubjectKind.SYMBOL, SubjectKind.PARAMETER):
         return None
-    name = lead.subject.name
+    name = removal.subject.name
     listed = {(place.path, place.line - 1) for place in places if place.setting is Setting.CODE}
     now = (document for document in project.tree.holding(name) if listed and document.role is Role.SOURCE)
     remaining = {(document.path, index) for document in now for index in _callers(project, document, name)}
     if listed.isdisjoint(remaining):
         return None
-    before = _sources_before(project, lead, lead.change)
+    before = _sources_before(project, removal, removal.change)
     total = sum(len(_callers(project, document, name)) for document in before)
     return Progress(total - len(remaining), total) if total > len(remaining) else None
 
 
-def _sources_before(project: Project, lead: Lead, cause: Change) -> list[Document]:
-    blobs = {document.path: document.blob for document in project.tree.holding(lead.subject.name)}
+def _sources_before(project: Project, removal: Removal, cause: Change) -> list[Document]:
+    blobs = {document.path: document.blob for document in project.tree.holding(removal.subject.name)}
     # Callers are often moved in the weeks before the declaration goes.
-    losses = (event.change for event in project.history.losses.get(lead.subject.name, ()))
+    losses = (event.change for event in project.history.losses.get(removal.subject.name, ()))
     start = max((change.age for change in losses if cause.date - change.date <= _RUN_UP), default=cause.age)
     for change in project.history.changes[: start + 1]:
         for edit in change.edits:
-            if blobs.pop(edit.new_path or "", None) or lead.subject.name in edit.lost:
+            if blobs.pop(edit.new_path or "", None) or removal.subject.name in edit.lost:
                 blobs |= {edit.old_path: edit.old_blob} if edit.old_path and edit.old_blob else {}
     versions = (
         project.tree.version(path, blob) for path, blob in blobs.items() if role_of(path) is Role.SOURCE
@@ -48,5 +48,9 @@ def _sources_before(project: Project, lead: Lead, cause: Change) -> list[Documen
 
 def _callers(project: Project, document: Document, name: str) -> set[int]:
     declared = {found.first for found in project.outlines.parsed(document).by_name.get(name, ())}
-    spots = (spot for spot in survival.code_spots(document, name) if spot.region is Region.CODE)
-    return {spot.index for spot in spots if not _IMPORT.match(spot.line)} - declared
+    occurrences = (
+        occurrence
+        for occurrence in code_usage.code_occurrences(document, name)
+        if occurrence.region is Region.CODE
+    )
+    return {occurrence.index for occurrence in occurrences if not _IMPORT.match(occurrence.line)} - declared

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from looseends.consequences.cancelling.keeps import KeepRule
-from looseends.consequences.dead_ends import DeadEnds
 from looseends.consequences.declarations.outline import Outlines
+from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.files.tree import Tree
 from looseends.consequences.history import Event, History, ProgressCallback
 from looseends.consequences.identity import Identity
-from looseends.consequences.reading.document import Document, Spot
-from looseends.consequences.reading.tree import Tree
-from looseends.model.consequences import Evidence
-from looseends.model.decisions import Guidance
+from looseends.consequences.keeps.rule import KeepRule
+from looseends.consequences.negative_cache import NegativeCache
+from looseends.model.decisions import Rulings
+from looseends.model.scan import Evidence
 
 if TYPE_CHECKING:
     from looseends.model.retirements import Retirement
@@ -20,23 +20,26 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Project:
     """All that a finder may consult."""
 
     tree: Tree
     history: History
-    outlines: Outlines
     identity: Identity
     keeps: list[KeepRule]
-    dead_ends: DeadEnds
-    on_progress: ProgressCallback
-    thorough: bool
+    negative_cache: NegativeCache
+    on_progress: ProgressCallback = lambda *_: None
+    thorough: bool = False
     """Follow up even what is already objected to, to explain it or for a gate that is more lenient."""
-    guidance: Guidance
+    rulings: Rulings
     retirements: Sequence["Retirement"]
     decided_before_base: Collection[str]
     """Under `--base`, the ids of the decisions for which only new lines count."""
+
+    @cached_property
+    def outlines(self) -> Outlines:
+        return Outlines(self.tree, self.tree.cache)
 
     def record_at(self, document: Document, or_note: bool) -> Evidence | None:
         """Return the evidence that a file is a decision record, an index of them, or an ingested note."""
@@ -50,7 +53,7 @@ class Project:
 
     @cached_property
     def _decision_files(self) -> dict[str, bool]:
-        return {found.path: found.is_record for found in self.guidance.decisions if found.path}
+        return {found.path: found.is_record for found in self.rulings.decisions if found.path}
 
     @cached_property
     def _record_folders(self) -> set[str]:
@@ -73,12 +76,12 @@ class Project:
     def searches(self, document: Document) -> bool:
         return self.tree.is_listable(document) and (self.thorough or not document.historical)
 
-    def spots(self, name: str) -> list[Spot]:
+    def occurrences(self, name: str) -> list[Occurrence]:
         return [
-            spot
+            occurrence
             for document in self.tree.holding(name)
             if self.searches(document)
-            for spot in document.find(name)
+            for occurrence in document.find(name)
         ]
 
     def before(self, event: Event) -> Document | None:

@@ -5,15 +5,15 @@ from datetime import date
 from statistics import fmean
 
 from looseends.consequences.gate import GATES, Gate
-from looseends.model.replay import Case, Promotion, Score, Task
+from looseends.model.replay import LabelledCase, Promotion, ReplayTask, Score
 
 _RECALL_AT_STAKE = 0.15
 _ROUNDING = 1e-9
 
-Admits = Callable[[Case, date], bool]
+Admits = Callable[[LabelledCase, date], bool]
 
 
-def score_all(tasks: Sequence[Task]) -> list[Score]:
+def score_all(tasks: Sequence[ReplayTask]) -> list[Score]:
     """Score every gate, and the two bounds that no gate can pass."""
     return [
         *(score_gate(gate, tasks) for gate in GATES.values()),
@@ -22,11 +22,11 @@ def score_all(tasks: Sequence[Task]) -> list[Score]:
     ]
 
 
-def score_gate(gate: Gate, tasks: Sequence[Task]) -> Score:
+def score_gate(gate: Gate, tasks: Sequence[ReplayTask]) -> Score:
     return score(gate.name, lambda case, day: gate.judge(case.candidate, day) is None, tasks)
 
 
-def score(condition: str, admits: Admits, tasks: Sequence[Task]) -> Score:
+def score(condition: str, admits: Admits, tasks: Sequence[ReplayTask]) -> Score:
     admitted = [[case for case in task.cases if admits(case, task.standpoint)] for task in tasks]
     right = [[case for case in cases if case.genuine] for cases in admitted]
     wanted = [sum(case.genuine for case in task.cases) for task in tasks]

@@ -5,7 +5,7 @@ import re
 from looseends.decisions.keystrokes import as_typed
 from looseends.decisions.scopes import ENVIRONMENT, bare, environment_in, scope_in
 from looseends.model.decisions import Assignment
-from looseends.model.words import words_of
+from looseends.text.words import words_of
 
 _SETTING = r"(?:(?:the|our|its) )?(?P<setting>[^,;:=]{1,100}?)"
 _NUMBER = r"(?P<number>[-+$€₩]?\d++(?:[.,:]\d++)*+)"

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date
 
-from looseends.model.errors import LooseEndsError
+from looseends.errors import LooseEndsError
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _MONTH_NAME = (

@@ -9,13 +9,13 @@ from functools import cached_property
 from itertools import filterfalse
 
 from looseends.decisions.assignments import assignment_in, key_of
-from looseends.decisions.giving_up import Swap, is_hedged, swaps_in, taken_up_in
-from looseends.model.consequences import Basis, Evidence, Expectation, Objection
+from looseends.decisions.replacements import Swap, is_hedged, swaps_in, taken_up_in
 from looseends.model.decisions import Assignment, Decision, Status
 from looseends.model.events import instant_of
 from looseends.model.reasons import Reason
 from looseends.model.retirements import Retirement
-from looseends.model.text import excerpt, printable
+from looseends.model.scan import Basis, Evidence, Expectation, Suppression
+from looseends.text.display import excerpt, printable
 
 _LONGEST_SENTENCE = 400
 _MOST_SENTENCES = 60
@@ -43,11 +43,13 @@ def retirements_of(decisions: Sequence[Decision], today: date, unsettled: bool =
         for found in reading.retirements():
             key = key_of(found.name) if found.assignment else (found.name.casefold(), found.environment)
             later = next(filter(reading.may_precede, reversed(adopters[found.name.casefold()])), None)
-            if later and not (found.objection or found.assignment):
-                found = replace(found, objection=Objection(Reason.RETURNED, later.evidence("brings it back")))
-            if key not in last_words or last_words[key].objection or not found.objection:
+            if later and not (found.suppression or found.assignment):
+                found = replace(
+                    found, suppression=Suppression(Reason.RETURNED, later.evidence("brings it back"))
+                )
+            if key not in last_words or last_words[key].suppression or not found.suppression:
                 last_words[key] = found
-    return [found for found in last_words.values() if unsettled or not found.objection]
+    return [found for found in last_words.values() if unsettled or not found.suppression]
 
 
 class _Reading:
@@ -111,8 +113,8 @@ class _Reading:
             summary=title,
             declaration=Evidence(title, decision.path, decision.line),
         )
-        objection = Objection(Reason.UNSETTLED, self.evidence(self.doubt)) if self.doubt else None
-        return Retirement(name, decision.id, expected, replacement, objection=objection)
+        suppression = Suppression(Reason.UNSETTLED, self.evidence(self.doubt)) if self.doubt else None
+        return Retirement(name, decision.id, expected, replacement, suppression=suppression)
 
     @cached_property
     def _swaps(self) -> list[Swap]:

@@ -1,12 +1,12 @@
-"""Filling a budget with the cards that were picked."""
+"""Filling a budget with the items that were picked."""
 
 from collections.abc import Callable, Iterable
 
 from looseends.delivery.citations import still_cited
-from looseends.delivery.quoting import marked, quoted
+from looseends.delivery.quotes import marked, quoted
 from looseends.delivery.selection import Pick
-from looseends.model.cards import CONSEQUENCE, KEEP, Card
-from looseends.model.tokens import tokens_in
+from looseends.model.context import FINDING, KEEP, ContextItem
+from looseends.text.tokens import tokens_in
 
 OVER_BUDGET, EVIDENCE_GONE = "over_budget", "evidence_gone"
 HOST_CAP = 9000
@@ -20,10 +20,10 @@ _FOOTER = "{} more did not fit; `looseends list` and `looseends decisions` have 
 
 class Brief:
     def __init__(self, budget: int, heading: str = REMEMBERED, cap: int | None = None) -> None:
-        self.delivered: list[tuple[Card, str, str]] = []
-        """Each card, why it was picked, and its line."""
-        self.left_out: list[tuple[Card, str]] = []
-        """Each card that was picked and is not here, with a reason code."""
+        self.delivered: list[tuple[ContextItem, str, str]] = []
+        """Each item, why it was picked, and its line."""
+        self.left_out: list[tuple[ContextItem, str]] = []
+        """Each item that was picked and is not here, with a reason code."""
         self.unseen = 0
         """How many more were in force, and not even looked at."""
         self._heading = heading
@@ -35,30 +35,30 @@ class Brief:
         self,
         picks: Iterable[Pick],
         root: str,
-        objection: Callable[[Card, int], str | None] | None = None,
+        objection: Callable[[ContextItem, int], str | None] | None = None,
         places_shown: int = _PLACES_SHOWN,
     ) -> "Brief":
-        """`objection` has the last word on each card that fits, and is told its size."""
+        """`objection` has the last word on each item that fits, and is told its size."""
         tried: set[str] = set()
         misfits = 0
-        for card, why in picks:
-            if card.label in tried:
+        for item, why in picks:
+            if item.label in tried:
                 continue
-            tried.add(card.label)
-            line = line_for(card, root, places_shown) if misfits < _MISFITS else ""
+            tried.add(item.label)
+            line = line_for(item, root, places_shown) if misfits < _MISFITS else ""
             tokens, size = (
                 self.size_of(line or ""),
                 3 * (line or "").count("<") + len((line or "").encode()) + 1,
             )
             if line is None:
-                self.left_out.append((card, EVIDENCE_GONE))
+                self.left_out.append((item, EVIDENCE_GONE))
             elif not line or tokens > self._tokens or size > self._bytes:
                 misfits += 1
-                self.left_out.append((card, OVER_BUDGET))
-            elif objection and (reason := objection(card, tokens)):
-                self.left_out.append((card, reason))
+                self.left_out.append((item, OVER_BUDGET))
+            elif objection and (reason := objection(item, tokens)):
+                self.left_out.append((item, reason))
             else:
-                self.delivered.append((card, why, line))
+                self.delivered.append((item, why, line))
                 self._tokens, self._bytes = self._tokens - tokens, self._bytes - size
         return self
 
@@ -85,18 +85,18 @@ def _around(line: str, subject: str) -> str:
     return f"…{line[start:]}" if start > 0 and len(line) > 120 else line
 
 
-def line_for(card: Card, root: str, places_shown: int) -> str | None:
-    """Return None if the card rests on lines that are gone. A verdict outlives the note that it was on."""
-    citations = still_cited(card, root)
-    if card.citations and not citations and card.kind in (CONSEQUENCE, KEEP):
+def line_for(item: ContextItem, root: str, places_shown: int) -> str | None:
+    """Return None if the item rests on lines that are gone. A verdict outlives the note that it was on."""
+    citations = still_cited(item, root)
+    if item.citations and not citations and item.kind in (FINDING, KEEP):
         return None
     places = [
-        f"{path}:{line} {quoted(_around(text, card.subject), 120)}"
-        if card.kind == CONSEQUENCE
+        f"{path}:{line} {quoted(_around(text, item.subject), 120)}"
+        if item.kind == FINDING
         else f"{path}:{line}"
         for path, line, text in citations[:places_shown]
     ]
     more = f"; and {len(citations) - places_shown} more" if len(citations) > places_shown else ""
-    lead = " Still relied on at" if card.kind == CONSEQUENCE else " See"
+    lead = " Still relied on at" if item.kind == FINDING else " See"
     cited = f"{lead} {'; '.join(places)}{more}." if places else ""
-    return f"- [{card.id}] {card.sentence}{cited}".encode(errors="replace").decode()
+    return f"- [{item.id}] {item.sentence}{cited}".encode(errors="replace").decode()

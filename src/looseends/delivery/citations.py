@@ -1,19 +1,19 @@
-"""Checking, just before a card is delivered, that the tree still says what the card cites."""
+"""Checking, just before an item is delivered, that the tree still says what the item cites."""
 
 import os
 
-from looseends.model.cards import Card, Citation
+from looseends.model.context import Citation, ContextItem
 
 _LARGEST = 2**21
 
 
-def still_cited(card: Card, root: str) -> list[Citation]:
+def still_cited(item: ContextItem, root: str) -> list[Citation]:
     """Return the citations that hold, each with the line number that it has now."""
-    if card.revival and _has_come_back(root, *card.revival):
+    if item.revival and _has_come_back(root, *item.revival):
         return []
     files: dict[str, list[str]] = {}
     found: dict[tuple[str, int], str] = {}
-    for path, number, said in card.citations:
+    for path, number, said in item.citations:
         if path not in files:
             files[path] = text_of(os.path.join(root, path)).replace("\t", " ").split("\n")
         lines, wanted = files[path], said.strip("… ")
@@ -43,7 +43,7 @@ def text_of(file: str) -> str:
     try:
         return data.decode().removeprefix("\ufeff")
     except UnicodeDecodeError:
-        from looseends.model.text import decode  # as the scan read it
+        from looseends.text.decoding import decode  # as the scan read it
 
         return decode(data) or ""
 

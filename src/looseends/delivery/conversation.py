@@ -5,59 +5,61 @@ import os
 from collections.abc import Iterable
 
 from looseends.delivery.briefs import HOST_CAP, REMEMBERED, Brief
-from looseends.delivery.occasions import Occasion
+from looseends.delivery.hook_events import HookEvent
 from looseends.delivery.selection import Pick
 from looseends.git.layout import Layout
-from looseends.model.cards import Card
-from looseends.store import deliveries
-from looseends.store.deck import Deck
+from looseends.model.context import ContextItem
+from looseends.store import delivery_log
+from looseends.store.retrieval_index import RetrievalIndex
 from looseends.store.sessions import Session
 
 _TOLD, _ONCE_TOLD, _HELD_OUT = "told.", "once-told.", "held-out."
 
 
 class Conversation:
-    def __init__(self, layout: Layout, host: str, occasion: Occasion) -> None:
+    def __init__(self, layout: Layout, host: str, event: HookEvent) -> None:
         self.layout = layout
-        self.occasion = occasion
+        self.event = event
         self._host = host
         # A subagent has a context of its own.
-        self.session = Session(layout.private, (occasion.session or occasion.transcript) + occasion.subagent)
+        self.session = Session(layout.private, (event.session or event.transcript) + event.subagent)
 
-    def tell(self, deck: Deck, picks: Iterable[Pick], budget: int, trigger: str, unseen: int = 0) -> str:
+    def tell(
+        self, index: RetrievalIndex, picks: Iterable[Pick], budget: int, trigger: str, unseen: int = 0
+    ) -> str:
         """Return the text for those that it has not been told yet."""
         marks = self.session.marks()
-        chance = json.loads(deck.notes["settings"])["holdout"]
+        chance = json.loads(index.notes["settings"])["holdout"]
         rows: list[dict[str, object]] = []
 
-        def objection(card: Card, tokens: int) -> str | None:
-            if not self.session.mark(_TOLD + card.label):
+        def objection(item: ContextItem, tokens: int) -> str | None:
+            if not self.session.mark(_TOLD + item.label):
                 return "told"
-            row = self._row(card, trigger, tokens)
-            if chance and card.is_low_stakes and self.session.mark(f"drawn.{card.label}"):
+            row = self._row(item, trigger, tokens)
+            if chance and item.is_low_stakes and self.session.mark(f"drawn.{item.label}"):
                 row |= {"chance": chance, "held_out": int.from_bytes(os.urandom(4)) < chance * 2**32}
             rows.append(row)
-            return "held_out" if row.get("held_out") and self.session.mark(_HELD_OUT + card.label) else None
+            return "held_out" if row.get("held_out") and self.session.mark(_HELD_OUT + item.label) else None
 
         news = (
             pick for pick in picks if marks.isdisjoint((_TOLD + pick[0].label, _HELD_OUT + pick[0].label))
         )
         brief = Brief(budget, REMEMBERED, HOST_CAP).fill(news, self.layout.root, objection)
         brief.unseen = unseen
-        deliveries.append(self.layout.private, deliveries.DELIVERIES, rows)
+        delivery_log.append(self.layout.private, delivery_log.DELIVERIES, rows)
         return brief.text
 
-    def listing(self, heading: str, cards: Iterable[Card]) -> Brief:
-        picks = ((card, heading) for card in cards)
+    def listing(self, heading: str, items: Iterable[ContextItem]) -> Brief:
+        picks = ((item, heading) for item in items)
         return Brief(HOST_CAP // 4, heading, HOST_CAP).fill(picks, self.layout.root, places_shown=10)
 
-    def confront(self, heading: str, cards: Iterable[Card], trigger: str) -> str:
+    def confront(self, heading: str, items: Iterable[ContextItem], trigger: str) -> str:
         """Return the text with which to hold a stop. Nothing is ever held out of it."""
-        brief = self.listing(heading, cards)
-        rows = [self._row(card, trigger, brief.size_of(line)) for card, _, line in brief.delivered]
-        deliveries.append(self.layout.private, deliveries.DELIVERIES, rows)
-        for card, _, _ in brief.delivered:
-            self.knows(card.label)
+        brief = self.listing(heading, items)
+        rows = [self._row(item, trigger, brief.size_of(line)) for item, _, line in brief.delivered]
+        delivery_log.append(self.layout.private, delivery_log.DELIVERIES, rows)
+        for item, _, _ in brief.delivered:
+            self.knows(item.label)
         return brief.text
 
     def knows(self, label: str) -> None:
@@ -80,6 +82,6 @@ class Conversation:
         marks = (mark for mark in self.session.marks() if mark.startswith(prefixes))
         return {mark.partition(".")[2].rpartition("-")[0] for mark in marks}
 
-    def _row(self, card: Card, trigger: str, tokens: int) -> dict[str, object]:
+    def _row(self, item: ContextItem, trigger: str, tokens: int) -> dict[str, object]:
         where = {"session": self.session.id, "host": self._host, "trigger": trigger}
-        return {**where, "item": card.id, "kind": card.kind, "tokens": tokens}
+        return {**where, "item": item.id, "kind": item.kind, "tokens": tokens}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from looseends.delivery.weighing import telling_stems
+from looseends.delivery.weights import telling_stems
 
 _ID = re.compile(r"\b[0-9a-f]{12}\b")
 _CONTRARY = re.compile(r"(?i)\b(?:not|never|no|instead|rather|without)\b|n['’]t\b|않|말고|대신")

@@ -1,25 +1,25 @@
-"""Telling, from a few `stat` calls, whether a deck still holds."""
+"""Telling, from a few `stat` calls, whether an index still holds."""
 
 import json
 import os
 
 from looseends.git.layout import Layout
-from looseends.model.version import VERSION
-from looseends.store.deck import Deck, stamp_of
-from looseends.store.places import FINDINGS, derived_file
+from looseends.store.locations import FINDINGS, derived_file
+from looseends.store.retrieval_index import RetrievalIndex, stamp_of
+from looseends.version import VERSION
 
 
-def stamps_of(layout: Layout, deck: Deck) -> dict[str, str]:
-    """Return a stamp for each thing that cards are made from."""
+def stamps_of(layout: Layout, index: RetrievalIndex) -> dict[str, str]:
+    """Return a stamp for each thing that items are made from."""
     logs = [os.path.join(layout.private, name, "") for name in ("events", "journal")]
     # Without git there are no branches, so the tree's own events count.
-    shelves = [] if layout.git_dir else [os.path.join(layout.root, ".looseends", "events", "")]
+    folders = [] if layout.git_dir else [os.path.join(layout.root, ".looseends", "events", "")]
     return {
         "setting": VERSION
         + stamp_of([os.path.dirname(__file__), os.path.join(layout.root, "looseends.toml")]),
-        "events": stamp_of(logs + shelves),
+        "events": stamp_of(logs + folders),
         "refs": stamp_of(layout.ref_files),
-        "records": stamp_of_records(layout, json.loads(deck.notes.get("record paths", "[]"))),
+        "records": stamp_of_records(layout, json.loads(index.notes.get("record paths", "[]"))),
         "findings": stamp_of([derived_file(layout.root, layout.private, FINDINGS)]),
     }
 
@@ -28,8 +28,8 @@ def stamp_of_records(layout: Layout, paths: list[str]) -> str:
     return stamp_of(os.path.join(layout.root, path) for path in paths)
 
 
-def is_fresh(layout: Layout, deck: Deck) -> bool:
-    return stamps_of(layout, deck).items() <= deck.notes.items()
+def is_fresh(layout: Layout, index: RetrievalIndex) -> bool:
+    return stamps_of(layout, index).items() <= index.notes.items()
 
 
 def moves_of(layout: Layout) -> int | str:

@@ -10,9 +10,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from types import FrameType
 
-from looseends.model.errors import LooseEndsError
+from looseends.errors import LooseEndsError
 from looseends.store.files import try_to_lock
-from looseends.store.places import prepare_private
+from looseends.store.locations import prepare_private
 
 _FROM_THE_KEYBOARD = ("SIGINT", "SIGQUIT")
 _PASSED_ON = (*_FROM_THE_KEYBOARD, "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2", "SIGALRM")

@@ -1,8 +1,8 @@
-"""The keys by which an occasion finds cards. Each is a channel and a word, a name or a part of a path."""
+"""The keys by which an event finds items. Each is a channel and a word, a name or a part of a path."""
 
 import re
 
-from looseends.delivery.occasions import Occasion
+from looseends.delivery.hook_events import HookEvent
 
 SAID, RUN, ADDED, REMOVED = "said", "run", "added", "removed"
 ANY_COMMAND, ANY_FILE, ALWAYS = "command", "file", "always"
@@ -14,19 +14,19 @@ _ENDINGS = ("ization", "ation", "ment", "sion", "tion", "ized", "ize", "ing", "e
 _LONGEST_TEXT = 20_000  # characters; its end is read too, as that is where a long prompt asks
 
 
-def keys_of(occasion: Occasion) -> set[str]:
-    written, replaced = _tokens(occasion.written), _tokens(occasion.replaced)
+def keys_of(event: HookEvent) -> set[str]:
+    written, replaced = _tokens(event.written), _tokens(event.replaced)
     channels = {
-        SAID: _tokens(occasion.prompt) | (_stems(" ".join(occasion.paths)) if occasion.prompt else set()),
-        RUN: _tokens(occasion.command),
+        SAID: _tokens(event.prompt) | (_stems(" ".join(event.paths)) if event.prompt else set()),
+        RUN: _tokens(event.command),
         ADDED: written - replaced,
         REMOVED: replaced - written,
     }
     keys = {f"{channel} {token}" for channel, tokens in channels.items() for token in tokens}
-    for path in occasion.paths:
+    for path in event.paths:
         keys |= {f"path {part}" for part in (*path.split("/"), "*", f"*.{path.rpartition('.')[2]}")}
         keys |= {ANY_FILE, under(path)}
-    return keys | {ANY_COMMAND} if occasion.command else keys
+    return keys | {ANY_COMMAND} if event.command else keys
 
 
 def under(folder: str) -> str:

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from looseends.model.errors import LooseEndsError
-from looseends.model.text import printable
+from looseends.errors import LooseEndsError
+from looseends.text.display import printable
 
 # A git hook exports GIT_DIR and the like, which would redirect every command.
 _INHERITED = ("GIT_CONFIG_", "GIT_EXEC_PATH", "GIT_CEILING_DIRECTORIES")

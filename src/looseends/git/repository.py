@@ -9,10 +9,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from looseends.errors import LooseEndsError
 from looseends.git import process
 from looseends.git.blobs import BlobReader
 from looseends.git.process import GitError
-from looseends.model.errors import LooseEndsError
 
 
 @dataclass(frozen=True, slots=True)

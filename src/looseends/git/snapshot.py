@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from looseends.errors import LooseEndsError
 from looseends.git.patches import FilePatch
 from looseends.git.process import GitError, decode_path
 from looseends.git.repository import Commit, Repository
-from looseends.model.errors import LooseEndsError
 
 LARGEST_FILE = 16 * 2**20
 _SAME_FILE = 0.4  # the share of lines that makes a deletion and an addition a rename, as for commits

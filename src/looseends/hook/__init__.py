@@ -1,6 +1,6 @@
 """`looseends-hook HOST`: what agent hosts run. Whatever happens, it exits 0 with valid output or none.
 
-Up to the point where the deck turns out to be stale, it imports no more of the standard library than
+Up to the point where the index turns out to be stale, it imports no more of the standard library than
 `sqlite3` and `json` do themselves.
 """
 
@@ -9,13 +9,13 @@ import os
 import sys
 
 from looseends.delivery.citations import text_of
+from looseends.delivery.hook_events import PROMPT, TOOL
 from looseends.delivery.hosts import NAMES, host_named
-from looseends.delivery.hosts.dialect import Host
-from looseends.delivery.occasions import PROMPT, TOOL
+from looseends.delivery.hosts.protocol import Host
 from looseends.git.layout import Layout, layout_around
 from looseends.hook import deadline
-from looseends.store import deliveries
-from looseends.store.places import prepare_private
+from looseends.store import delivery_log
+from looseends.store.locations import prepare_private
 
 PROBE = "LOOSEENDS_PROBE"
 """`doctor` names a file here. The hook then rehearses, records nothing, and writes there how it went."""
@@ -47,22 +47,22 @@ class _Call:
         if not isinstance(payload, dict):
             return None
         host = host_named("cursor" if "cursor_version" in payload else self._host)
-        occasion = host.read(payload)
-        layout = _project_of(occasion.folder or os.getcwd()) if occasion else None
-        if occasion is None or layout is None or self._is_a_second_copy(host, layout):
+        event = host.read(payload)
+        layout = _project_of(event.folder or os.getcwd()) if event else None
+        if event is None or layout is None or self._is_a_second_copy(host, layout):
             return None
         prepare_private(layout.private)
-        self._private, self._event = layout.private, occasion.event
-        if occasion.moment not in (PROMPT, TOOL):
+        self._private, self._event = layout.private, event.name
+        if event.moment not in (PROMPT, TOOL):
             deadline.set_to(_SLOW, self.give_up)
-        from looseends.hook.answers import Answers
+        from looseends.hook.responder import Answers
 
-        answers = Answers(host, layout, occasion, self.fail)
+        answers = Answers(host, layout, event, self.fail)
         if PROBE in os.environ:
             answers.rehearse()
             self._report(None)
             return None
-        deliveries.note_firing(layout.private, host.name, occasion.event)
+        delivery_log.note_firing(layout.private, host.name, event.name)
         return answers.answer()
 
     def _is_a_second_copy(self, host: Host, layout: Layout) -> bool:
@@ -90,7 +90,7 @@ class _Call:
             with open(os.environ[PROBE], "a", encoding="ascii") as stream:
                 print(json.dumps(row), file=stream)
         elif self._private:
-            deliveries.append(self._private, deliveries.ERRORS, [row])
+            delivery_log.append(self._private, delivery_log.ERRORS, [row])
 
 
 def _project_of(folder: str) -> Layout | None:

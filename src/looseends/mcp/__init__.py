@@ -10,10 +10,10 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
+from looseends.errors import LooseEndsError
 from looseends.mcp.tools import Tools
-from looseends.model.errors import LooseEndsError
-from looseends.model.text import excerpt
-from looseends.model.version import VERSION
+from looseends.text.display import excerpt
+from looseends.version import VERSION
 
 _INSTRUCTIONS = """\
 looseends is this project's memory of unfinished business: open promises, decisions in force, and lines \

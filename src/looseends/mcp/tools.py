@@ -7,14 +7,17 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from looseends.mcp import wording
-from looseends.mcp.reading import reading
-from looseends.memory import deciding, guidance, loops
-from looseends.memory.briefing import Request, open_desk
-from looseends.memory.dealing import settings_of
-from looseends.model.consequences import KeepKind
-from looseends.model.errors import LooseEndsError
-from looseends.model.stated import State
+from looseends.errors import LooseEndsError
+from looseends.mcp import answers
+from looseends.mcp.agent_view import reading
+from looseends.model.scan import KeepKind
+from looseends.model.tasks import State
+from looseends.services.context.indexer import settings_of
+from looseends.services.context.retriever import Request, open_retriever
+from looseends.services.decisions import keeps
+from looseends.services.decisions.history import history_of
+from looseends.services.decisions.verdicts import Proposal, propose
+from looseends.services.tasks import task_list
 
 _LARGEST_BUDGET = 2000
 
@@ -43,21 +46,21 @@ class Tools:
         """
         for path in (path for path in paths if "\0" in path):
             raise LooseEndsError(f"{path!r} is not a path; name a file or a folder in the project")
-        with open_desk(self._folder, rescan=True) as desk:
-            budget = budget or min(settings_of(desk.home, desk.layout).budget, _LARGEST_BUDGET)
-            brief = desk.brief(Request(objective, paths, budget=budget))
-            desk.log(brief, "mcp", self._session)
+        with open_retriever(self._folder, rescan=True) as retriever:
+            budget = budget or min(settings_of(retriever.workspace, retriever.layout).budget, _LARGEST_BUDGET)
+            brief = retriever.brief(Request(objective, paths, budget=budget))
+            retriever.log(brief, "mcp", self._session)
         if brief.overflow and not brief.text:
             raise LooseEndsError(f"none of the {brief.overflow} items fits {budget} tokens; raise the budget")
-        return brief.text or wording.notice("Nothing that is remembered bears on this.")
+        return brief.text or answers.notice("Nothing that is remembered bears on this.")
 
     def search(self, query: Query) -> str:
         """Find loops, decisions, keeps and lessons by their words, whether or not they still hold. Each line
         says where it stands. Use it to see if something was already promised, done, decided or rejected.
         """
         with reading(self._folder) as memory:
-            lines = [wording.line_for(item, memory.today) for item in memory.search(query)]
-        return wording.answer(lines) if lines else wording.notice("Nothing has all of those words.")
+            lines = [answers.line_for(item, memory.today) for item in memory.search(query)]
+        return answers.answer(lines) if lines else answers.notice("Nothing has all of those words.")
 
     def history(
         self,
@@ -68,8 +71,8 @@ class Tools:
         that a person accepted are given. Use it for "what is the value now, and what was it before?".
         """
         with reading(self._folder, as_of) as memory:
-            found = deciding.history(memory.register, query, as_of)
-        return wording.answer(list(wording.history(found, memory.today)))
+            found = history_of(memory.registry, query, as_of)
+        return answers.answer(list(answers.history(found, memory.today)))
 
     def why(
         self,
@@ -82,8 +85,8 @@ class Tools:
         """
         with reading(self._folder) as memory:
             if traced := memory.trace(id):
-                return wording.answer(list(wording.trail(traced, memory.today)))
-            return wording.answer(list(wording.evidence(*memory.finding(id), memory.today)))
+                return answers.answer(list(answers.trail(traced, memory.today)))
+            return answers.answer(list(answers.evidence(*memory.finding(id), memory.today)))
 
     def scan(
         self,
@@ -100,7 +103,7 @@ class Tools:
         """
         with reading(self._folder) as memory:
             report = memory.scan(base)
-        return wording.answer(list(wording.findings(report, memory.today)))
+        return answers.answer(list(answers.findings(report, memory.today)))
 
     def add_loop(
         self,
@@ -112,7 +115,9 @@ class Tools:
         in briefs until it is closed. Not for the steps of the present task.
         """
         with reading(self._folder) as memory:
-            return wording.notice(f"Added loop {loops.add(memory.home, text, paths, due, share=False)}.")
+            return answers.notice(
+                f"Added loop {task_list.add(memory.workspace, text, paths, due, share=False)}."
+            )
 
     def close_loop(
         self,
@@ -125,14 +130,14 @@ class Tools:
         working tree, to be committed.
         """
         with reading(self._folder) as memory:
-            chosen = loops.chosen(
-                memory.home, [id], None, State.DONE
+            chosen = task_list.chosen(
+                memory.workspace, [id], None, State.DONE
             )  # which, unlike DROPPED, is never a keep
-            [loop] = loops.standing(memory.home, chosen, memory.today)
+            [loop] = task_list.tasks_in(memory.workspace, chosen, memory.today)
             if loop.state in (State.DONE, State.DROPPED):
-                return wording.notice(f"Loop {loop.id} was {loop.state} already.")
-            loops.set_state(memory.home, chosen, State(outcome), reason)
-        return wording.notice(f"Loop {loop.id} is {outcome}.")
+                return answers.notice(f"Loop {loop.id} was {loop.state} already.")
+            task_list.set_state(memory.workspace, chosen, State(outcome), reason)
+        return answers.notice(f"Loop {loop.id} is {outcome}.")
 
     def propose_decision(
         self,
@@ -148,9 +153,9 @@ class Tools:
         """
         if use is not None and not retires:
             raise LooseEndsError("`use` names a replacement; say what it replaces in `retires`")
-        proposal = deciding.Proposal(text, None, retires, use, supersedes)
+        proposal = Proposal(text, None, retires, use, supersedes)
         with reading(self._folder) as memory:
-            return wording.proposed(deciding.propose(memory.home, memory.register, proposal, accepted=False))
+            return answers.proposed(propose(memory.workspace, memory.registry, proposal, accepted=False))
 
     def propose_keep(
         self,
@@ -169,5 +174,5 @@ class Tools:
         the working tree, and the finding is still reported until a person accepts it.
         """
         with reading(self._folder) as memory:
-            id_ = guidance.keep(memory.home, subject, KeepKind(kind), reason, paths, until, proposed=True)
-        return wording.proposed(id_)
+            id_ = keeps.keep(memory.workspace, subject, KeepKind(kind), reason, paths, until, proposed=True)
+        return answers.proposed(id_)

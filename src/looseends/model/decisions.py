@@ -4,7 +4,7 @@ import datetime
 from dataclasses import dataclass
 from enum import StrEnum
 
-from looseends.model.consequences import Evidence, KeepKind
+from looseends.model.scan import Evidence, KeepKind
 
 
 class Status(StrEnum):
@@ -98,7 +98,7 @@ class Dismissal:
 
 
 @dataclass(frozen=True)
-class Guidance:
+class Rulings:
     """What people have said that bears on a scan."""
 
     decisions: tuple[Decision, ...] = ()

@@ -58,7 +58,7 @@ def instant_of(time: str) -> float:
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
 
 
-def unsealed(type: str, item: str, *, is_private: bool = False, **fields: object) -> Event:
+def new_event(type: str, item: str, *, is_private: bool = False, **fields: object) -> Event:
     """Return an event for the store to stamp and write. Empty fields are left out."""
     given = {
         key: value for key, value in fields.items() if value not in (None, "", (), []) and value is not False
@@ -66,7 +66,7 @@ def unsealed(type: str, item: str, *, is_private: bool = False, **fields: object
     return Event({"type": type, "item": item, **given}, is_private)
 
 
-class Dossier:
+class ItemEvents:
     """All the events about one item. Neither their order of arrival nor repeats make a difference."""
 
     def __init__(self, events: Iterable[Event] = ()) -> None:
@@ -88,10 +88,10 @@ class Dossier:
         return all(event.is_private for event in self.all(type))
 
 
-def dossiers(events: Iterable[Event]) -> dict[str, Dossier]:
+def group_by_item(events: Iterable[Event]) -> dict[str, ItemEvents]:
     """Group events by item, without the items that were forgotten."""
     grouped = defaultdict(list)
     for event in events:
         grouped[event.item].append(event)
     kept = (item for item in sorted(grouped) if all(event.type != "forget" for event in grouped[item]))
-    return {item: Dossier(grouped[item]) for item in kept}
+    return {item: ItemEvents(grouped[item]) for item in kept}

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from datetime import date
 
-from looseends.model.consequences import Candidate
+from looseends.model.scan import Candidate
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class LabelledCase:
     candidate: Candidate
     genuine: bool
     harmful: bool = False
@@ -15,9 +15,9 @@ class Case:
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class ReplayTask:
     standpoint: date
-    cases: tuple[Case, ...]
+    cases: tuple[LabelledCase, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from looseends.model.consequences import Expectation, Objection
 from looseends.model.decisions import Assignment
+from looseends.model.scan import Expectation, Suppression
 
 ENVIRONMENTS = {
     spelling: spellings.partition(" ")[0]
@@ -32,5 +32,5 @@ class Retirement:
     """The only one in which the decision holds."""
     is_gradual: bool = False
     """The thing is only deprecated, so the code may go on providing it."""
-    objection: Objection | None = None
+    suppression: Suppression | None = None
     """Why it asks nothing today."""

@@ -3,10 +3,10 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from looseends.model.errors import LooseEndsError
+from looseends.errors import LooseEndsError
 
 if TYPE_CHECKING:
-    from looseends.model.consequences import Report
+    from looseends.model.scan import Report
 
 FORMATS = {
     "text": "terminal",

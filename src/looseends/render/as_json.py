@@ -2,7 +2,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from looseends.model.consequences import Rejection, Report
+from looseends.model.scan import Rejection, Report
 
 
 def render(report: Report) -> str:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from looseends.decisions.assignments import key_of
 from looseends.model.decisions import Decision, Status
-from looseends.model.text import printable
+from looseends.text.display import printable
 
 _LINES_QUOTED = 12
 

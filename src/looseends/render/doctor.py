@@ -5,8 +5,8 @@ from datetime import datetime
 from itertools import groupby
 
 from looseends.model.health import Health, Remark
-from looseends.model.text import counted, printable
 from looseends.render.terminal import Ink
+from looseends.text.display import counted, printable
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 

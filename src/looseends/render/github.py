@@ -1,8 +1,8 @@
 """Workflow commands, which GitHub Actions shows as annotations on a pull request."""
 
-from looseends.model.consequences import Report
-from looseends.model.text import printable
+from looseends.model.scan import Report
 from looseends.render import phrases
+from looseends.text.display import printable
 
 
 def render(report: Report) -> str:

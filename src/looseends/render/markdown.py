@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from looseends.model.consequences import Loop, Report
-from looseends.model.text import counted, printable
+from looseends.model.scan import Finding, Report
 from looseends.render import phrases
+from looseends.text.display import counted, printable
 
 
 def render(report: Report) -> str:
@@ -29,7 +29,7 @@ def render(report: Report) -> str:
     return "\n".join(lines)
 
 
-def _loop(loop: Loop, today: date) -> Iterator[str]:
+def _loop(loop: Finding, today: date) -> Iterator[str]:
     cause = phrases.cause(loop.expected, today)
     yield f"### {_code(loop.subject)} ({loop.id})"
     yield ""

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import date
 
-from looseends.model.consequences import Loop
 from looseends.model.overview import Overview
-from looseends.model.stated import State, StatedLoop
-from looseends.model.text import counted, excerpt, printable
+from looseends.model.scan import Finding
+from looseends.model.tasks import State, Task
 from looseends.render import decisions, phrases
 from looseends.render.terminal import Ink
+from looseends.text.display import counted, excerpt, printable
 
 _ICONS = {"commitment": "→", "deferral": "⏳", "open_question": "?"}
 _ROWS_ON_ONE_SCREEN = 6  # of each section
@@ -66,19 +66,19 @@ def as_text(overview: Overview, colour: bool, one_screen: bool) -> str:
     return "\n".join(lines + snoozed)
 
 
-def loop_line(loop: StatedLoop, today: date) -> str:
+def loop_line(loop: Task, today: date) -> str:
     notes = [_due(loop.due, today) if loop.due and loop.is_open else "", _state(loop)]
     notes += [loop.condition] if loop.condition and loop.condition not in loop.text else []
     aside = f"  ({'; '.join(filter(None, notes))})" if any(notes) else ""
     return printable(f"{_ICONS.get(loop.kind, '•')} {loop.id}  {excerpt(loop.text)}{aside}")
 
 
-def _stated(loop: StatedLoop, promised: Sequence[Loop], today: date) -> Iterator[str]:
+def _stated(loop: Task, promised: Sequence[Finding], today: date) -> Iterator[str]:
     yield loop_line(loop, today)
     yield from (f"    ✗ {_consequence(one, today)}" for one in promised)
 
 
-def _state(loop: StatedLoop) -> str:
+def _state(loop: Task) -> str:
     if loop.state is State.SNOOZED:
         return f"snoozed until {loop.snoozed_until}"
     if loop.state is State.UNKNOWN:
@@ -93,18 +93,18 @@ def _due(due: date, today: date) -> str:
     return "due today" if due == today else f"due {due}"
 
 
-def _consequence(loop: Loop, today: date) -> str:
+def _consequence(loop: Finding, today: date) -> str:
     first, others = loop.current[0], len(loop.current) - 1
     return f"{loop.id}  {_summary(loop, today)}: {first.path}:{first.line}" + (
         f" and {others} more" if others else ""
     )
 
 
-def _summary(loop: Loop, today: date) -> str:
+def _summary(loop: Finding, today: date) -> str:
     return f"{phrases.cause(loop.expected, today)}; {loop.difference}"
 
 
-def _consequence_row(loop: Loop, today: date) -> dict[str, object]:
+def _consequence_row(loop: Finding, today: date) -> dict[str, object]:
     return {
         "id": loop.id,
         "kind": "consequence",

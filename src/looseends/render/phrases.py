@@ -2,17 +2,17 @@
 
 from datetime import date
 
-from looseends.model.consequences import (
+from looseends.model.scan import (
     WORKING_TREE,
     Evidence,
     Expectation,
+    Finding,
     Keep,
-    Loop,
     Report,
     Setting,
     SubjectKind,
 )
-from looseends.model.text import counted, printable
+from looseends.text.display import counted, printable
 
 SETTINGS = {Setting.AGENT: "agent instructions", Setting.CI: "CI"}
 UNUSED_KEEP = "this keep matches nothing; delete it, or correct what it names"
@@ -32,7 +32,7 @@ def cause(expected: Expectation, today: date) -> str:
     return f"{cause} {expected.statement}{',' * expected.statement[-1].isdigit()} {when}"
 
 
-def remedy(loop: Loop, places: int) -> str:
+def remedy(loop: Finding, places: int) -> str:
     if loop.replacement is None:
         return "update or delete " + ("this line" if places == 1 else "these lines")
     replacement = printable(loop.replacement)
@@ -43,7 +43,7 @@ def remedy(loop: Loop, places: int) -> str:
     )
 
 
-def message(loop: Loop, today: date) -> str:
+def message(loop: Finding, today: date) -> str:
     """Return what to say at one of the loop's places."""
     sentence = cause(loop.expected, today)
     return f"{sentence[0].upper()}{sentence[1:]}, and this line still relies on it; {remedy(loop, 1)}."

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from looseends.model.consequences import Loop, Report, SubjectKind
-from looseends.model.version import VERSION
+from looseends.model.scan import Finding, Report, SubjectKind
 from looseends.render import phrases
 from looseends.render.as_json import dump
+from looseends.version import VERSION
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _RULES = {f"retired-{kind}": f"A line relies on a retired {kind.replace('_', ' ')}." for kind in SubjectKind}
@@ -36,7 +36,7 @@ def render(report: Report) -> str:
     return dump({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
-def _results(loop: Loop, report: Report) -> Iterator[dict[str, Any]]:
+def _results(loop: Finding, report: Report) -> Iterator[dict[str, Any]]:
     message = phrases.message(loop, report.standpoint.date)
     seen: Counter[tuple[str, str]] = Counter()
     for place in loop.current:

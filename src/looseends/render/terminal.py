@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
 
-from looseends.model.consequences import Evidence, Loop, Place, Rejection, Report
 from looseends.model.reasons import Stage
-from looseends.model.text import counted, printable
+from looseends.model.scan import Evidence, Finding, Place, Rejection, Report
 from looseends.render import phrases
+from looseends.text.display import counted, printable
 
 _PLACES_SHOWN = 10
 _WITHHELD_SHOWN = 3
@@ -44,7 +44,9 @@ def render(report: Report, colour: bool = False) -> str:
     return "\n\n".join("\n".join(block) for block in blocks)
 
 
-def render_why(report: Report, loop: Loop | None, rejected: Sequence[Rejection], colour: bool = False) -> str:
+def render_why(
+    report: Report, loop: Finding | None, rejected: Sequence[Rejection], colour: bool = False
+) -> str:
     ink = Ink(colour)
     today = report.standpoint.date
     if loop is not None:
@@ -57,7 +59,7 @@ def render_why(report: Report, loop: Loop | None, rejected: Sequence[Rejection],
     return "\n\n".join("\n".join(block) for block in blocks)
 
 
-def _loop(loop: Loop, today: date, ink: Ink, limit: int) -> Iterator[str]:
+def _loop(loop: Finding, today: date, ink: Ink, limit: int) -> Iterator[str]:
     yield f"{ink.alarm(f'loose end[{loop.id}]')}: {ink.strong(phrases.cause(loop.expected, today))}"
     yield from _places(loop.current[:limit], ink)
     notes = [("note", loop.difference), *(("note", phrases.lapse(keep)) for keep in loop.lapsed)]
@@ -90,7 +92,7 @@ def _width(text: str) -> int:
     return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
-def _stages(loop: Loop, report: Report, ink: Ink) -> Iterator[str]:
+def _stages(loop: Finding, report: Report, ink: Ink) -> Iterator[str]:
     expected = loop.expected
     declaration = expected.declaration
     declared = (

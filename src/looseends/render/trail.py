@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
-from looseends.model.events import Dossier, Event, instant_of
-from looseends.model.text import printable
+from looseends.model.events import Event, ItemEvents, instant_of
+from looseends.text.display import printable
 
 
-def as_text(headline: str, dossier: Dossier) -> str:
-    overridden = {id_ for event in dossier.events for id_ in event.texts("overrides")}
+def as_text(headline: str, item_events: ItemEvents) -> str:
+    overridden = {id_ for event in item_events.events for id_ in event.texts("overrides")}
     # `decide` writes a claim and its verdict at one instant.
-    events = sorted(dossier.events, key=lambda event: (instant_of(event.recorded), event.type != "claim"))
+    events = sorted(item_events.events, key=lambda event: (instant_of(event.recorded), event.type != "claim"))
     lines = [line for event in events for line in _entry(event, event.id in overridden)]
     return "\n".join([headline, *(f"  {printable(line)}" for line in lines)])
 
 
-def as_rows(dossier: Dossier) -> list[dict[str, object]]:
-    return [{**event.body, "private": event.is_private} for event in dossier.events]
+def as_rows(item_events: ItemEvents) -> list[dict[str, object]]:
+    return [{**event.body, "private": event.is_private} for event in item_events.events]
 
 
 def _entry(event: Event, is_overridden: bool) -> Iterator[str]:

@@ -1,16 +1,16 @@
-"""The baseline: loops that a project knows of and does not want to fail on."""
+"""The baseline: findings that a project knows of and does not want to fail on."""
 
 import json
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from looseends.model.consequences import Loop
-from looseends.model.errors import LooseEndsError
-from looseends.model.text import decode
+from looseends.errors import LooseEndsError
+from looseends.model.scan import Finding
+from looseends.store.atomic import write_atomically
+from looseends.text.decoding import decode
 
 FORMAT = 1
 
@@ -18,11 +18,11 @@ FORMAT = 1
 @dataclass(frozen=True)
 class Baseline:
     places: dict[str, Counter[str]] = field(default_factory=dict)
-    """For each loop's id, how many of its places each file had."""
+    """For each finding's id, how many of its places each file had."""
 
-    def holds(self, loop: Loop) -> bool:
-        """A known loop that has spread to more places is news again."""
-        return _places(loop) <= self.places.get(loop.id, Counter())
+    def holds(self, finding: Finding) -> bool:
+        """A known finding that has spread to more places is news again."""
+        return _places(finding) <= self.places.get(finding.id, Counter())
 
 
 def parse_baseline(data: bytes | None, name: str) -> Baseline:
@@ -39,7 +39,7 @@ def parse_baseline(data: bytes | None, name: str) -> Baseline:
         raise LooseEndsError(f"{name} is not a baseline; restore it, or run `looseends baseline`") from None
 
 
-def write_baseline(root: Path, name: str, loops: Iterable[Loop]) -> None:
+def write_baseline(root: Path, name: str, findings: Iterable[Finding]) -> None:
     file = root / name
     if not file.resolve().is_relative_to(root):
         raise LooseEndsError(f"{name} leads out of the repository through a link; choose another path")
@@ -52,28 +52,25 @@ def write_baseline(root: Path, name: str, loops: Iterable[Loop]) -> None:
         raise LooseEndsError(
             f"{name} is not a baseline, so it was left alone; delete it or name another file"
         )
-    # Sorted, one loop a line, so that the file diffs and merges well.
+    # Sorted, one finding a line, so that the file diffs and merges well.
     rows = [
-        json.dumps({"id": loop.id, "subject": loop.subject, "places": dict(sorted(_places(loop).items()))})
-        for loop in sorted(loops, key=lambda loop: (loop.subject, loop.id))
+        json.dumps(
+            {"id": finding.id, "subject": finding.subject, "places": dict(sorted(_places(finding).items()))}
+        )
+        for finding in sorted(findings, key=lambda finding: (finding.subject, finding.id))
     ]
     text = f'{{"format": {FORMAT}, "loops": [' + ",".join(f"\n  {row}" for row in rows) + "\n]}\n"
-    aside = file.with_name(f".{file.name}.{os.getpid()}")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        with aside.open("x", encoding="utf-8", newline="\n") as output:
-            output.write(text)
-        aside.replace(file)
+        write_atomically(file, text.encode())
     except OSError as error:
-        if aside.is_file():
-            aside.unlink()
         raise LooseEndsError(
             f"cannot write {name}: {error.strerror}; check the folder and the disk"
         ) from None
 
 
-def _places(loop: Loop) -> Counter[str]:
-    return Counter(place.path for place in loop.current)
+def _places(finding: Finding) -> Counter[str]:
+    return Counter(place.path for place in finding.current)
 
 
 def _refuse_newer(text: str, name: str) -> int | None:

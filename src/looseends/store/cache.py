@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
-from looseends.store.places import cache_of
+from looseends.store.locations import cache_of
 
 _WAIT_SECONDS = 2.0
 

@@ -8,25 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from looseends.model.errors import LooseEndsError
+from looseends.errors import LooseEndsError
 
 _RETRY = 0.005  # seconds
-
-
-def write_whole(file: Path, data: bytes, durable: bool = True) -> None:
-    """Write aside, then rename."""
-    aside = file.parent / f".{file.name}.{os.getpid()}.tmp"
-    try:
-        with aside.open("wb") as stream:
-            stream.write(data)
-            stream.flush()
-            if durable:
-                os.fsync(stream.fileno())
-        aside.replace(file)
-    except BaseException:
-        with suppress(OSError):
-            aside.unlink()
-        raise
 
 
 def sync_folder(folder: Path) -> None:

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from looseends.model.events import Event
-from looseends.store.files import sync_folder, write_whole
-from looseends.store.sealing import as_bytes
+from looseends.store.atomic import write_atomically
+from looseends.store.files import sync_folder
+from looseends.store.serialization import as_bytes
 
 _FULL = 2**20
 
@@ -61,14 +62,14 @@ def appending(folder: Path, events: Sequence[Event]) -> Iterator[None]:
 
 
 def purge(folder: Path, is_doomed: Callable[[bytes], bool]) -> None:
-    for leftover in folder.glob(".*.tmp"):  # of a purge that was killed
-        leftover.unlink()
+    for unfinished in folder.glob(".*.tmp"):  # of a purge that was killed
+        unfinished.unlink()
     for segment in segments_in(folder):
         with segment.open("rb") as stream:
             lines = list(stream)
         kept = [line for line in lines if not is_doomed(line)]
         if len(kept) < len(lines):
-            write_whole(segment, b"".join(kept))
+            write_atomically(segment, b"".join(kept))
 
 
 def _open_segment(folder: Path) -> Path:

@@ -3,7 +3,7 @@
 import os
 import time
 
-from looseends.store.places import file_name_for
+from looseends.store.locations import file_name_for
 
 
 class Session:
@@ -31,7 +31,7 @@ class Session:
         return _remove(os.path.join(self._folder, label))
 
 
-class Owed:
+class PendingTranscripts:
     """Transcripts that could not be read to their end when their conversation stopped."""
 
     def __init__(self, private: str) -> None:

@@ -5,9 +5,9 @@ from dataclasses import fields
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
-from looseends.model.errors import LooseEndsError
+from looseends.errors import LooseEndsError
 from looseends.model.settings import HookSettings, ScanSettings
-from looseends.model.text import decode
+from looseends.text.decoding import decode
 
 SETTINGS_FILE = "looseends.toml"
 _TABLES = {"scan": ScanSettings, "hooks": HookSettings}

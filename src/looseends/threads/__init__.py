@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from looseends.model.errors import LooseEndsError
+from looseends.errors import LooseEndsError
 from looseends.model.threads import FollowUp, Ledger
 from looseends.model.turns import UNKNOWN_SPEAKER, Role, Turn
 from looseends.threads import readers
-from looseends.threads.earlier import EarlierTasks
-from looseends.threads.readers.draft import Draft
+from looseends.threads.earlier_tasks import EarlierTasks
+from looseends.threads.readers.turn_buffer import TurnBuffer
 from looseends.threads.source import Source
 from looseends.threads.tracker import Tracker
 
@@ -25,15 +25,15 @@ def read_thread(
             return read_stream(stream, os.fspath(transcript), todos=todos)
     name = "the list of messages"
     tracker = Tracker()
-    draft = Draft(tracker.hear)
-    format_name = readers.read_rows(_rows(transcript, draft), draft, name)
-    return _ledger(tracker, draft, format_name, name, todos)
+    buffer = TurnBuffer(tracker.hear)
+    format_name = readers.read_rows(_rows(transcript, buffer), buffer, name)
+    return _ledger(tracker, buffer, format_name, name, todos)
 
 
 def read_stream(stream: BinaryIO, name: str, *, todos: bool = False) -> Ledger:
     tracker = Tracker()
-    draft = Draft(tracker.hear)
-    return _ledger(tracker, draft, readers.read_source(Source(stream, name), draft), name, todos)
+    buffer = TurnBuffer(tracker.hear)
+    return _ledger(tracker, buffer, readers.read_source(Source(stream, name), buffer), name, todos)
 
 
 def follow_up(path: Path, earlier: Mapping[str, str], since_turn: int) -> FollowUp:
@@ -49,12 +49,12 @@ def follow_up(path: Path, earlier: Mapping[str, str], since_turn: int) -> Follow
         if turn.number >= since_turn:
             tasks.hear(turn)
 
-    draft = Draft(hear)
+    buffer = TurnBuffer(hear)
     with _opened(path) as stream:
-        format_name = readers.read_source(Source(stream, str(path)), draft)
-    ledger = _ledger(tracker, draft, format_name, str(path), todos=False)
+        format_name = readers.read_source(Source(stream, str(path)), buffer)
+    ledger = _ledger(tracker, buffer, format_name, str(path), todos=False)
     opening = opening or Turn(0, UNKNOWN_SPEAKER, Role.PERSON, "")  # all of it was rewound
-    return FollowUp(ledger, tasks.closed, opening, draft.next_number, draft.last_gap)
+    return FollowUp(ledger, tasks.closed, opening, buffer.next_number, buffer.last_gap)
 
 
 @contextmanager
@@ -69,9 +69,9 @@ def _opened(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         ) from None
 
 
-def _ledger(tracker: Tracker, draft: Draft, format_name: str, name: str, todos: bool) -> Ledger:
-    draft.finish()
-    if not draft.has_speech:
+def _ledger(tracker: Tracker, buffer: TurnBuffer, format_name: str, name: str, todos: bool) -> Ledger:
+    buffer.finish()
+    if not buffer.has_speech:
         raise LooseEndsError(f"nobody says anything in {name}; give a transcript with at least one message")
     loops = tracker.finish(todos)
     return Ledger(
@@ -79,13 +79,13 @@ def _ledger(tracker: Tracker, draft: Draft, format_name: str, name: str, todos: 
         closed_loops=tuple(loop for loop in loops if loop.closed_by_turn is not None),
         format=format_name,
         turns=tracker.turns,
-        skipped_rows=draft.skipped,
+        skipped_rows=buffer.skipped,
     )
 
 
-def _rows(messages: Iterable[object], draft: Draft) -> Iterable[dict[str, Any]]:
+def _rows(messages: Iterable[object], buffer: TurnBuffer) -> Iterable[dict[str, Any]]:
     for message in messages if isinstance(messages, Iterable) else ():
         if isinstance(message, Mapping):
             yield dict(message)
         else:
-            draft.skip()
+            buffer.skip()

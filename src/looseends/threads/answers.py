@@ -4,9 +4,9 @@ from functools import cached_property
 
 from looseends.model.threads import Ending, LoopKind
 from looseends.model.turns import UNKNOWN_SPEAKER, Role, Turn
-from looseends.threads.agenda import Agenda
-from looseends.threads.cues import Wording
-from looseends.threads.items import Item, Life
+from looseends.threads.cues import CueText
+from looseends.threads.items import Item, Lifetime
+from looseends.threads.open_items import OpenItemIndex
 from looseends.threads.sentences import wording_of
 from looseends.threads.topics import Topic, topic_of
 
@@ -16,13 +16,13 @@ _SHORT_REPLY = 3  # words
 _PASSING_REMARK = 50  # characters
 
 
-def settle_questions(agenda: Agenda, turn: Turn, is_group: bool) -> None:
-    if not agenda.has_open(LoopKind.QUESTION):
+def settle_questions(open_items: OpenItemIndex, turn: Turn, is_group: bool) -> None:
+    if not open_items.has_open(LoopKind.QUESTION):
         return
     message = _Message(turn, is_group)
-    asked = agenda.latest(LoopKind.QUESTION)
+    asked = open_items.latest(LoopKind.QUESTION)
     if turn.role is not Role.AGENT:
-        asked += (item for item in agenda.about(message.topic) if item.kind is LoopKind.QUESTION)
+        asked += (item for item in open_items.about(message.topic) if item.kind is LoopKind.QUESTION)
     theirs = [
         item
         for item in dict.fromkeys(asked)
@@ -30,11 +30,11 @@ def settle_questions(agenda: Agenda, turn: Turn, is_group: bool) -> None:
     ]
     for item in theirs:
         if message.answers(item, is_nearest=item.last_turn == theirs[0].last_turn):
-            agenda.close(item, turn.number, Ending.ANSWERED)
+            open_items.close(item, turn.number, Ending.ANSWERED)
         elif turn.number - item.last_turn > _SCROLLED_AWAY and (
             is_group or item.role is Role.AGENT or turn.speaker == UNKNOWN_SPEAKER
         ):
-            agenda.close(item, turn.number, Ending.SUPERSEDED)
+            open_items.close(item, turn.number, Ending.SUPERSEDED)
 
 
 class _Message:
@@ -43,7 +43,7 @@ class _Message:
         self._is_group = is_group
 
     @cached_property
-    def _wording(self) -> Wording:
+    def _wording(self) -> CueText:
         return wording_of(self._turn.text[:400])
 
     @cached_property
@@ -59,7 +59,7 @@ class _Message:
 
     def answers(self, question: Item, is_nearest: bool) -> bool:
         turn = self._turn
-        if question.life is Life.HANDED_OVER:
+        if question.lifetime is Lifetime.HANDED_OVER:
             return True
         if self._is_small_talk and not self.topic.touches(question.topic):
             return False

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from looseends.model.turns import Turn
-from looseends.threads.cues import Wording
-from looseends.threads.deeds import only_looks, topic_of_call
+from looseends.threads.cues import CueText
 from looseends.threads.items import Item
 from looseends.threads.sentences import wording_of
+from looseends.threads.tool_actions import only_looks, topic_of_call
 from looseends.threads.topics import OUTWARD_ACTS, Topic, topic_of
 
 _STEPS_KEPT = 8
@@ -71,4 +71,4 @@ class Exchange:
 
 
 def _is_doubtful(step: Turn) -> bool:
-    return step.calls[0].ok is False or Wording(step.text[-200:].lower()).has("promising_an_act")
+    return step.calls[0].ok is False or CueText(step.text[-200:].lower()).has("promising_an_act")

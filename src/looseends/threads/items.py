@@ -4,10 +4,10 @@ import hashlib
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from looseends.model.text import printable
 from looseends.model.threads import LoopKind, ThreadLoop
 from looseends.model.turns import Role, Turn
-from looseends.threads.cues import Wording
+from looseends.text.display import printable
+from looseends.threads.cues import CueText
 from looseends.threads.sentences import Sentence
 from looseends.threads.topics import Topic, topic_of
 
@@ -16,7 +16,7 @@ TASKS = (LoopKind.COMMITMENT, LoopKind.DEFERRAL)
 _TEXT_LIMIT, _QUOTE_LIMIT = 200, 500
 
 
-class Life(Enum):
+class Lifetime(Enum):
     """How long a loop lasts if nothing is said about it."""
 
     LASTING = auto()
@@ -35,7 +35,7 @@ class Item:
     loop: ThreadLoop
     role: Role
     topic: Topic
-    life: Life
+    lifetime: Lifetime
     last_turn: int
     """Where it was last stated."""
     attempt: bool | None = None
@@ -64,13 +64,13 @@ def item_of(kind: LoopKind, sentence: Sentence, turn: Turn, owner: str | None, s
     topic = topic_of_task(sentence) if kind in TASKS else topic_of(sentence.in_full)
     if not topic.things:  # "I'll do it" is about what was said just before
         topic = topic.joined(topic_of(said_before))
-    return Item(loop, turn.role, topic, _life(loop, sentence.wording, turn.role), turn.number)
+    return Item(loop, turn.role, topic, _lifetime(loop, sentence.wording, turn.role), turn.number)
 
 
 def topic_of_task(sentence: Sentence) -> Topic:
     """Neither what it waits for nor a closing "let me know" is part of the task."""
     about = sentence.in_full.replace("*", "").replace(_detail(sentence, "condition") or "", "")
-    return topic_of(Wording(about.lower()).before("invitation").text)
+    return topic_of(CueText(about.lower()).before("invitation").text)
 
 
 def loop_of(kind: LoopKind, turn: Turn, sentence: Sentence) -> ThreadLoop:
@@ -90,19 +90,19 @@ def loop_of(kind: LoopKind, turn: Turn, sentence: Sentence) -> ThreadLoop:
     )
 
 
-def _life(loop: ThreadLoop, wording: Wording, role: Role) -> Life:
+def _lifetime(loop: ThreadLoop, wording: CueText, role: Role) -> Lifetime:
     if loop.kind is LoopKind.DEFERRAL and role is Role.AGENT:
         if wording.has("left_to_do"):
-            return Life.TALLY
-        return Life.HANDED_OVER if wording.has("handing_over") else Life.LASTING
+            return Lifetime.TALLY
+        return Lifetime.HANDED_OVER if wording.has("handing_over") else Lifetime.LASTING
     if loop.kind is LoopKind.QUESTION and role is Role.AGENT and wording.has("requesting"):
-        return Life.HANDED_OVER
+        return Lifetime.HANDED_OVER
     if loop.kind is not LoopKind.COMMITMENT or loop.when:
-        return Life.LASTING
+        return Lifetime.LASTING
     if role is Role.AGENT and wording.has("reporting_back") and not wording.has("waiting"):
-        return Life.NARRATION
+        return Lifetime.NARRATION
     is_at_once = not loop.condition and wording.has("at_once" if role is Role.AGENT else "thinking_aloud")
-    return Life.NARRATION if is_at_once else Life.LASTING
+    return Lifetime.NARRATION if is_at_once else Lifetime.LASTING
 
 
 def _detail(sentence: Sentence, cue: str) -> str | None:
@@ -111,6 +111,6 @@ def _detail(sentence: Sentence, cue: str) -> str | None:
         return None
     spoken = sentence.spoken.replace("*", "")
     lowered = spoken.lower().replace("’", "'")
-    found = Wording(lowered).before("invitation").find(cue)
+    found = CueText(lowered).before("invitation").find(cue)
     source = spoken if len(spoken) == len(lowered) else lowered
     return printable(source[found.start() : found.end()].strip()) if found else None

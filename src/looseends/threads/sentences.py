@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from looseends.model.turns import Role, Turn
-from looseends.threads.cues import Wording
+from looseends.threads.cues import CueText
 
 _LONGEST_SENTENCE = 1000
 _OPENING_LINES, _CLOSING_LINES = 2, 2
@@ -33,7 +33,7 @@ _FILLED = re.compile(f"{_FILLER}+")
 @dataclass(slots=True)
 class Sentence:
     spoken: str
-    wording: Wording
+    wording: CueText
     """Lower-case, without emphasis, and with code and quotations blanked."""
     is_item: bool = False
     ends_its_line: bool = True
@@ -74,7 +74,7 @@ def sentences_in(turn: Turn, with_reports: bool = False) -> Iterator[Sentence]:
         if line.is_heading and not line.items:
             continue
         hints = _hints_for(turn.role, line)
-        is_hinted = hints is None or Wording(line.text.lower()).hints_at(hints)
+        is_hinted = hints is None or CueText(line.text.lower()).hints_at(hints)
         may_report = with_reports and (turn.role is not Role.AGENT or position < _OPENING_LINES)
         for sentence in sentences_of(line) if is_hinted or may_report else ():
             is_whole_line = sentence.spoken == line.text
@@ -140,11 +140,11 @@ def sentences_of(line: Line) -> Iterator[Sentence]:
         start = end
 
 
-def wording_of(text: str) -> Wording:
+def wording_of(text: str) -> CueText:
     plain = text.lower().replace("’", "'").replace("*", "")
     if _FILLER in plain:
         plain = _FILLED.sub("_", plain)
-    return Wording(" ".join(plain.split()))
+    return CueText(" ".join(plain.split()))
 
 
 def _around_the_document(lines: list[Line]) -> list[Line]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import BinaryIO
 
-from looseends.model.errors import LooseEndsError
+from looseends.errors import LooseEndsError
 
 SIZE_LIMIT = 512 * 2**20
 _HEAD = 2**18

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from looseends.model.threads import Ending, LoopKind, ThreadLoop
 from looseends.model.turns import Role, Turn
-from looseends.threads import merging, opening
-from looseends.threads.agenda import Agenda
+from looseends.threads import classifier, restatements
 from looseends.threads.answers import settle_questions
-from looseends.threads.cues import Wording
-from looseends.threads.deeds import is_outward, is_still_owed
+from looseends.threads.completions import conclude_work, hear_report, watch_call
+from looseends.threads.cues import CueText
 from looseends.threads.exchange import Exchange
-from looseends.threads.items import TASKS, Item, Life, item_of, loop_of
-from looseends.threads.reports import conclude_work, hear_report, watch_call
+from looseends.threads.items import TASKS, Item, Lifetime, item_of, loop_of
+from looseends.threads.open_items import OpenItemIndex
 from looseends.threads.sentences import Sentence, sentences_in, wording_of
+from looseends.threads.tool_actions import is_outward, is_still_owed
 from looseends.threads.topics import Topic, topic_of
 
 _AGENTS_MEMORY = 20  # turns
@@ -22,7 +22,7 @@ _AGENTS_MEMORY = 20  # turns
 class Tracker:
     def __init__(self) -> None:
         self.turns = 0
-        self._agenda = Agenda()
+        self._open_items = OpenItemIndex()
         self._exchange = Exchange()
         self._speakers: dict[str, str] = {}
         """Each name as it is spelled, by its lower case."""
@@ -35,8 +35,8 @@ class Tracker:
         self._speakers[turn.speaker.lower()] = turn.speaker
         if turn.text:
             is_group = turn.role is Role.PERSON and len(self._speakers) > 2
-            settle_questions(self._agenda, turn, is_group)
-        narration = self._agenda.living(Life.NARRATION, turn.speaker)
+            settle_questions(self._open_items, turn, is_group)
+        narration = self._open_items.living(Lifetime.NARRATION, turn.speaker)
         if turn.role is Role.USER:
             self._begin_exchange(turn)
         if turn.role is not Role.AGENT:
@@ -50,31 +50,31 @@ class Tracker:
     def finish(self, todos: bool) -> list[ThreadLoop]:
         for step, done_since in reversed(list(self._exchange.steps_cut_short())):
             self._open_what_it_announced(step, done_since)
-        return [*self._agenda.loops(), *(self._unfinished_todos() if todos else ())]
+        return [*self._open_items.loops(), *(self._unfinished_todos() if todos else ())]
 
     def _move_past(self, narration: list[Item], turn: Turn) -> None:
         for item in narration:
             if item.loop.closed_by_turn is not None or item.last_turn == turn.number:
                 continue
             if wording_of(turn.text[:80]).has("not_yet"):
-                self._agenda.prolong(item)
+                self._open_items.prolong(item)
             else:
-                self._agenda.forget(item)
+                self._open_items.forget(item)
 
     def _begin_exchange(self, prompt: Turn) -> None:
         self._exchange = Exchange(prompt)
-        for item in self._agenda.living(Life.HANDED_OVER):
-            self._agenda.close(item, prompt.number, Ending.SUPERSEDED)
-        for item in self._agenda.latest(LoopKind.COMMITMENT):
-            is_due_now = item.life is Life.NARRATION and item.role is Role.AGENT
+        for item in self._open_items.living(Lifetime.HANDED_OVER):
+            self._open_items.close(item, prompt.number, Ending.SUPERSEDED)
+        for item in self._open_items.latest(LoopKind.COMMITMENT):
+            is_due_now = item.lifetime is Lifetime.NARRATION and item.role is Role.AGENT
             if is_due_now and not wording_of(item.loop.quote).has("thinking_aloud"):
-                self._agenda.prolong(item)  # it stopped instead of going on
+                self._open_items.prolong(item)  # it stopped instead of going on
 
     def _hear_message(self, turn: Turn) -> None:
         may_report = self._may_report(turn) or self._may_withdraw(turn)
         for sentence in sentences_in(turn, with_reports=may_report):
             wording = sentence.wording
-            is_report = may_report and hear_report(self._agenda, sentence, turn, self._exchange)
+            is_report = may_report and hear_report(self._open_items, sentence, turn, self._exchange)
             only_reports = is_report and not (wording.has("promise") or wording.has("left_to_do"))
             if sentence.may_open and not only_reports:
                 self._open(sentence, turn)
@@ -82,23 +82,23 @@ class Tracker:
 
     def _may_report(self, turn: Turn) -> bool:
         """People come back to old tasks. An agent does so only when its prompt does."""
-        exchange, has_tasks = self._exchange, self._agenda.has_open(*TASKS)
+        exchange, has_tasks = self._exchange, self._open_items.has_open(*TASKS)
         is_recent = turn.number - self._last_task_turn <= _AGENTS_MEMORY
         if not has_tasks or is_recent or turn.role is not Role.AGENT:
             return has_tasks
         if exchange.takes_up_a_task is None:
-            exchange.takes_up_a_task = any(item.is_task for item in self._agenda.about(exchange.topic))
+            exchange.takes_up_a_task = any(item.is_task for item in self._open_items.about(exchange.topic))
         return exchange.takes_up_a_task
 
     def _may_withdraw(self, turn: Turn) -> bool:
-        is_waiting = self._agenda.has_open(LoopKind.QUESTION)
-        return is_waiting and bool(self._agenda.latest(LoopKind.QUESTION, speaker=turn.speaker))
+        is_waiting = self._open_items.has_open(LoopKind.QUESTION)
+        return is_waiting and bool(self._open_items.latest(LoopKind.QUESTION, speaker=turn.speaker))
 
     def _hear_step(self, step: Turn) -> None:
         """What an agent says on the way to a call is narration, unless it waits for the user or the clock."""
         if not self._exchange.has_worked:
             self._begin_work(step)
-        if Wording(step.text.lower()).has("outlasting"):
+        if CueText(step.text.lower()).has("outlasting"):
             for sentence in sentences_in(step):
                 if sentence.wording.has("outlasting"):
                     self._open(sentence, step, (*TASKS, LoopKind.DECISION))
@@ -107,28 +107,31 @@ class Tracker:
         for call in step.calls:
             if call.todo is not None and call.ok is not False:
                 self._todo = step, call.todo
-            elif may_report or (is_outward(call) and self._agenda.has_open(*TASKS)):
-                watch_call(self._agenda, call, step, self._exchange)
+            elif may_report or (is_outward(call) and self._open_items.has_open(*TASKS)):
+                watch_call(self._open_items, call, step, self._exchange)
 
     def _begin_work(self, step: Turn) -> None:
         """An agent that sets to work has its orders, and waits for no answer."""
-        agenda, exchange = self._agenda, self._exchange
+        open_items, exchange = self._open_items, self._exchange
         for item in exchange.proposals:
-            agenda.forget(item)
-        for item in agenda.latest(LoopKind.QUESTION, LoopKind.COMMITMENT, speaker=step.speaker):
+            open_items.forget(item)
+        for item in open_items.latest(LoopKind.QUESTION, LoopKind.COMMITMENT, speaker=step.speaker):
             if item.last_turn > exchange.start:
                 if item.is_task and not (item.loop.when or item.loop.condition):
-                    agenda.forget(item)  # it was the preface to this very work
-            elif not item.is_task or (item.life is Life.FAILED and exchange.concerns(item)):
-                agenda.close(item, step.number, Ending.SUPERSEDED)
+                    open_items.forget(item)  # it was the preface to this very work
+            elif not item.is_task or (item.lifetime is Lifetime.FAILED and exchange.concerns(item)):
+                open_items.close(item, step.number, Ending.SUPERSEDED)
 
     def _hear_reply(self, reply: Turn) -> None:
         exchange = self._exchange
         if exchange.has_worked:
-            conclude_work(self._agenda, reply, exchange)
+            conclude_work(self._open_items, reply, exchange)
         doubtful = list(exchange.doubtful_steps())
         self._hear_message(reply)
-        if any(item.last_turn == reply.number for item in self._agenda.living(Life.NARRATION, reply.speaker)):
+        if any(
+            item.last_turn == reply.number
+            for item in self._open_items.living(Lifetime.NARRATION, reply.speaker)
+        ):
             exchange.steps.append(reply)  # it stopped in mid-work
         else:
             exchange.steps.clear()
@@ -149,23 +152,29 @@ class Tracker:
         kinds: Container[LoopKind] = tuple(LoopKind),
         has_failed: bool = False,
     ) -> None:
-        context = opening.Context(turn.role, self._speakers)
-        kind = opening.kind_of(sentence, context)
-        is_proposal = kind is None and opening.is_proposal(sentence, turn.role)
+        context = classifier.Context(turn.role, self._speakers)
+        kind = classifier.kind_of(sentence, context)
+        is_proposal = kind is None and classifier.is_proposal(sentence, turn.role)
         if is_proposal:
             kind = LoopKind.DECISION
-        if kind is None and self._agenda.has_open(LoopKind.DECISION):
-            merging.retract(self._agenda, sentence, turn)
+        if kind is None and self._open_items.has_open(LoopKind.DECISION):
+            restatements.retract(self._open_items, sentence, turn)
         if kind is None or kind not in kinds:
             return
-        item = item_of(kind, sentence, turn, opening.assignee(sentence.wording, context), self._said_before)
+        item = item_of(
+            kind, sentence, turn, classifier.assignee(sentence.wording, context), self._said_before
+        )
         if item.is_task:
             self._last_task_turn = turn.number
         if has_failed:
-            item.life, item.attempt = Life.FAILED, False
+            item.lifetime, item.attempt = Lifetime.FAILED, False
         elif self._waits_for_its_own_job(item, sentence):
-            item.life = Life.NARRATION
-        if merging.enter(self._agenda, item, sentence.wording) and is_proposal and turn.role is Role.USER:
+            item.lifetime = Lifetime.NARRATION
+        if (
+            restatements.enter(self._open_items, item, sentence.wording)
+            and is_proposal
+            and turn.role is Role.USER
+        ):
             self._exchange.proposals.append(item)
 
     def _waits_for_its_own_job(self, item: Item, sentence: Sentence) -> bool:

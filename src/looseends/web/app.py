@@ -14,14 +14,14 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from looseends.memory.auditing import audit
-from looseends.memory.briefing import open_desk
-from looseends.memory.effects import effects_of
-from looseends.memory.home import open_home
-from looseends.model.errors import LooseEndsError
+from looseends.audit.project import audit
+from looseends.errors import LooseEndsError
+from looseends.evaluation.effects.summary import effects_of
+from looseends.services.context.retriever import open_retriever
+from looseends.services.workspace import open_workspace
 from looseends.web import pages, views
 from looseends.web.project import Project
-from looseends.web.verdicts import Clerk, Form, RefusedError, StaleError
+from looseends.web.verdicts import Form, RefusedError, StaleError, VerdictRecorder
 
 _LARGEST_FORM = 2**16
 _OF_ONE_VERDICT = ("receipt", "at")  # parameters that no link carries on
@@ -48,15 +48,17 @@ class _Site:
     def __init__(self, project: Project, base: str) -> None:
         self._project = project
         self._base = base
-        self._clerk = Clerk(project)
+        self._clerk = VerdictRecorder(project)
 
     def inbox(self, request: Request) -> Response:
         asked = request.query_params
         receipt = self._clerk.receipts.get(asked.get("receipt", ""))
         hasty = self._project.reading_in_haste() if receipt and receipt.undo else None
         reading = hasty or self._project.reading()
-        with open_home(self._project.root) as home:
-            shown = views.inbox(home, reading, _number(request), asked.get("show", ""), asked.get("q", ""))
+        with open_workspace(self._project.root) as workspace:
+            shown = views.inbox(
+                workspace, reading, _number(request), asked.get("show", ""), asked.get("q", "")
+            )
         response = self._page(request, "inbox", shown | {"warnings": reading.overview.warnings})
         response.background = BackgroundTask(self._catch_up) if hasty else None
         return response
@@ -77,15 +79,15 @@ class _Site:
         return self._page(request, "timeline", shown)
 
     def delivery(self, request: Request) -> Response:
-        with open_home(self._project.root) as home:
-            found = audit(home)
+        with open_workspace(self._project.root) as workspace:
+            found = audit(workspace)
         shown = views.delivery(found, _number(request), _number(request, "faults"))
         return self._page(request, "delivery", shown | {"warnings": found.warnings})
 
     def effects(self, request: Request) -> Response:
-        with open_desk(self._project.root) as desk:
-            shown = views.effects(effects_of(desk), _number(request), _number(request, "demotions"))
-            shown |= views.trials(desk.home, _number(request, "tried"))
+        with open_retriever(self._project.root) as retriever:
+            shown = views.effects(effects_of(retriever), _number(request), _number(request, "demotions"))
+            shown |= views.trials(retriever.workspace, _number(request, "tried"))
         return self._page(request, "effects", shown)
 
     async def verdict(self, request: Request) -> Response:

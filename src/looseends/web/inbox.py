@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from looseends.model.consequences import Loop
 from looseends.model.decisions import Decision
 from looseends.model.overview import Overview
-from looseends.model.stated import StatedLoop
+from looseends.model.scan import Finding
+from looseends.model.tasks import Task
 
 
 class Section(StrEnum):
@@ -33,21 +33,21 @@ _HEADINGS = {
 @dataclass(frozen=True)
 class Entry:
     section: Section
-    item: Decision | StatedLoop | Loop
-    promised: Sequence[Loop] = ()
+    item: Decision | Task | Finding
+    promised: Sequence[Finding] = ()
 
     @property
     def kind(self) -> str:
-        return {Decision: "decision", StatedLoop: "loop", Loop: "finding"}[type(self.item)]
+        return {Decision: "decision", Task: "loop", Finding: "finding"}[type(self.item)]
 
     @property
     def words(self) -> str:
         match self.item:
             case Decision(title=text, path=path):
                 return f"{text} {path or ''}"
-            case StatedLoop(text=text):
+            case Task(text=text):
                 return text
-            case Loop(subject=subject, current=places):
+            case Finding(subject=subject, current=places):
                 return " ".join([subject, *(place.path for place in places)])
 
     @property
@@ -57,9 +57,9 @@ class Entry:
         match self.item:
             case Decision() as one:
                 facts = (one.title, one.statement, one.status, one.verdicts, one.is_private)
-            case StatedLoop() as loop:
+            case Task() as loop:
                 facts = (loop.text, loop.state, loop.proof, loop.conflict, loop.private)
-            case Loop(current=places):
+            case Finding(current=places):
                 facts = tuple((place.path, place.text) for place in places)
         return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 

@@ -8,11 +8,13 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from looseends.lessons.intervals import figures_of
-from looseends.model.consequences import WORKING_TREE, KeepKind, Place
+from looseends.audit import output as audit
+from looseends.evaluation.effects import output as effects
+from looseends.evaluation.trials.figures import figures_of
 from looseends.model.reasons import Stage
-from looseends.model.text import counted, excerpt, printable
-from looseends.render import audit, decisions, effects, phrases
+from looseends.model.scan import WORKING_TREE, KeepKind, Place
+from looseends.render import decisions, phrases
+from looseends.text.display import counted, excerpt, printable
 from looseends.web.inbox import Section
 
 STATIC = Path(__file__).with_name("static")

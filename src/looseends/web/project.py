@@ -8,13 +8,13 @@ from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
 
-from looseends.memory.deciding import register_of
-from looseends.memory.home import Home, open_home
-from looseends.memory.overview import overview_with
-from looseends.memory.scanning import scan
-from looseends.memory.stamps import Stamp, stamp_of
-from looseends.model.consequences import Report
 from looseends.model.overview import Overview
+from looseends.model.scan import Report
+from looseends.services.decisions.registry import registry_of
+from looseends.services.overview import overview_with
+from looseends.services.scan.scanner import scan
+from looseends.services.stamps import Stamp, stamp_of
+from looseends.services.workspace import Workspace, open_workspace
 from looseends.web.inbox import Entry, entries_of
 from looseends.web.timeline import Timeline, timeline_of
 
@@ -32,17 +32,17 @@ class Reading:
     entries: Sequence[Entry]
 
 
-def reading_of(home: Home, on_progress: OnProgress | None = None) -> Reading:
-    report = _scanned(home, explain=False, on_progress=on_progress)
-    overview = overview_with(home, report, date.today())
+def reading_of(workspace: Workspace, on_progress: OnProgress | None = None) -> Reading:
+    report = _scanned(workspace, explain=False, on_progress=on_progress)
+    overview = overview_with(workspace, report, date.today())
     return Reading(report, overview, entries_of(overview))
 
 
 class Project:
     def __init__(self, folder: Path, patience: float = 0.3) -> None:
         """After a verdict, the page waits for a new reading only if one takes less than `patience`."""
-        with open_home(folder) as home:
-            self.root = home.root
+        with open_workspace(folder) as workspace:
+            self.root = workspace.root
         self._patience = patience
         self._lock = threading.Lock()
         self._stamp: Stamp | None = None
@@ -52,9 +52,9 @@ class Project:
         """The last one, if it was slow, and how many items had been settled when it began."""
 
     def reading(self, on_progress: OnProgress | None = None) -> Reading:
-        def read(home: Home) -> Reading:
+        def read(workspace: Workspace) -> Reading:
             started, settled = time.monotonic(), len(self._settled)
-            reading = reading_of(home, on_progress)
+            reading = reading_of(workspace, on_progress)
             self._slow_reading = (reading, settled) if time.monotonic() - started > self._patience else None
             return reading
 
@@ -71,24 +71,24 @@ class Project:
         return replace(reading, entries=[one for one in reading.entries if one.item.id not in settled])
 
     def explained(self) -> Report | None:
-        return self._answer("explained", lambda home: _scanned(home, explain=True))
+        return self._answer("explained", lambda workspace: _scanned(workspace, explain=True))
 
     def timeline(self, query: str, as_of: date | None) -> Timeline:
-        everything = self._answer(as_of, lambda home: register_of(home, on=as_of).everything())
-        with open_home(self.root) as home:
-            return timeline_of(register_of(home, on=as_of), everything, query, is_cut=as_of is not None)
+        everything = self._answer(as_of, lambda workspace: registry_of(workspace, on=as_of).everything())
+        with open_workspace(self.root) as workspace:
+            return timeline_of(registry_of(workspace, on=as_of), everything, query, is_cut=as_of is not None)
 
-    def _answer(self, question: Hashable, work_out: Callable[[Home], T]) -> T:
-        with self._lock, open_home(self.root) as home:
-            stamp = stamp_of(home, self._stamp)
+    def _answer(self, question: Hashable, work_out: Callable[[Workspace], T]) -> T:
+        with self._lock, open_workspace(self.root) as workspace:
+            stamp = stamp_of(workspace, self._stamp)
             if stamp != self._stamp:
                 self._stamp, self._answers = stamp, {}
-            answer: T = self._answers.pop(question) if question in self._answers else work_out(home)
+            answer: T = self._answers.pop(question) if question in self._answers else work_out(workspace)
             self._answers = dict([*self._answers.items(), (question, answer)][-_ANSWERS_KEPT:])
             return answer
 
 
-def _scanned(home: Home, explain: bool, on_progress: OnProgress | None = None) -> Report | None:
-    if home.repository is None or home.repository.head() is None:
+def _scanned(workspace: Workspace, explain: bool, on_progress: OnProgress | None = None) -> Report | None:
+    if workspace.repository is None or workspace.repository.head() is None:
         return None
-    return scan(home.root, explain=explain, on_progress=on_progress)
+    return scan(workspace.root, explain=explain, on_progress=on_progress)

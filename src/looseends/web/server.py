@@ -6,7 +6,7 @@ import socket
 
 import uvicorn
 
-from looseends.model.errors import LooseEndsError
+from looseends.errors import LooseEndsError
 from looseends.web.app import app_for
 from looseends.web.guard import Guard
 from looseends.web.project import Project

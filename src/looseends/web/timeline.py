@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 
 from looseends.decisions.scopes import bare
-from looseends.decisions.standing import STUCK
-from looseends.memory.deciding import Register, history
+from looseends.decisions.status import STUCK
 from looseends.model.decisions import Decision, Status
+from looseends.services.decisions.history import history_of
+from looseends.services.decisions.registry import Registry
 
 
 @dataclass(frozen=True)
@@ -35,17 +36,19 @@ class Timeline:
         return "in force" if decision.status is Status.ACCEPTED or is_still_to_come else decision.status
 
 
-def timeline_of(register: Register, everything: Sequence[Decision], query: str, is_cut: bool) -> Timeline:
+def timeline_of(registry: Registry, everything: Sequence[Decision], query: str, is_cut: bool) -> Timeline:
     """With `is_cut`, it ends on the register's day."""
-    found = register.search(bare(query)) if query else everything
-    stuck = history(register, query, None).stuck if query else [one for one in found if one.status in STUCK]
+    found = registry.search(bare(query)) if query else everything
+    stuck = (
+        history_of(registry, query, None).stuck if query else [one for one in found if one.status in STUCK]
+    )
     rejected = [one for one in found if one.status in (Status.REJECTED, Status.WITHDRAWN)]
 
     def in_time(decisions: Sequence[Decision]) -> list[Decision]:
-        return [one for one in reversed(decisions) if not is_cut or (one.date or date.max) <= register.on]
+        return [one for one in reversed(decisions) if not is_cut or (one.date or date.max) <= registry.on]
 
     return Timeline(
-        register.on,
+        registry.on,
         in_time(stuck),
         in_time(rejected),
         unsettled=len(in_time([one for one in found if one.status in (Status.PROPOSED, Status.UNKNOWN)])),

@@ -7,15 +7,17 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import TypeVar
 
-from looseends.memory import deciding, guidance, loops
-from looseends.memory.deciding import Register, register_of
-from looseends.memory.home import Home, open_home
-from looseends.memory.ids import UnknownIdError
-from looseends.model.consequences import KeepKind, Loop
+from looseends.errors import LooseEndsError
 from looseends.model.decisions import Decision, Status
-from looseends.model.errors import LooseEndsError
-from looseends.model.events import Dossier
-from looseends.model.stated import State, StatedLoop
+from looseends.model.events import ItemEvents
+from looseends.model.scan import Finding, KeepKind
+from looseends.model.tasks import State, Task
+from looseends.services.decisions import keeps
+from looseends.services.decisions.registry import Registry, registry_of
+from looseends.services.decisions.verdicts import rule
+from looseends.services.ids import UnknownIdError
+from looseends.services.tasks import task_list
+from looseends.services.workspace import Workspace, open_workspace
 from looseends.web.inbox import Entry, Section
 from looseends.web.project import Project
 
@@ -41,13 +43,13 @@ class Receipt:
     words: str
     item: str
     """The one that was written to, which for a finding is its keep or its dismissal."""
-    undo: Callable[[Home], None] | None = None
+    undo: Callable[[Workspace], None] | None = None
     undone: str = "Undone"
     events: frozenset[str] = frozenset()
     """All that the item had just after the verdict."""
 
 
-class Clerk:
+class VerdictRecorder:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._lock = threading.Lock()
@@ -55,15 +57,15 @@ class Clerk:
 
     def record(self, form: Form) -> str:
         """Return the receipt's id."""
-        with self._lock, open_home(self._project.root) as home:
-            receipt = self._undo(home, form["undo"]) if "undo" in form else self._rule(home, form)
+        with self._lock, open_workspace(self._project.root) as workspace:
+            receipt = self._undo(workspace, form["undo"]) if "undo" in form else self._rule(workspace, form)
             id_ = secrets.token_hex(4)
-            self.receipts[id_] = replace(receipt, events=_events_of(home, receipt.item))
+            self.receipts[id_] = replace(receipt, events=_events_of(workspace, receipt.item))
             return id_
 
-    def _rule(self, home: Home, form: Form) -> Receipt:
-        register = register_of(home)
-        entry = self._entry(home, register, form.get("about", ""), form.get("item", ""))
+    def _rule(self, workspace: Workspace, form: Form) -> Receipt:
+        registry = registry_of(workspace)
+        entry = self._entry(workspace, registry, form.get("about", ""), form.get("item", ""))
         if entry is None:
             raise StaleError("This was settled or erased after your page was loaded")
         if entry.seen != form.get("seen"):
@@ -72,84 +74,86 @@ class Clerk:
         try:
             match entry.item:
                 case Decision() as decision:
-                    receipt = _on_a_decision(home, register, decision, act, reason)
-                case StatedLoop() as loop:
-                    receipt = _on_a_loop(home, loop, act, reason)
-                case Loop() as finding:
-                    receipt = _on_a_finding(home, finding, act, reason, form)
+                    receipt = _on_a_decision(workspace, registry, decision, act, reason)
+                case Task() as loop:
+                    receipt = _on_a_loop(workspace, loop, act, reason)
+                case Finding() as finding:
+                    receipt = _on_a_finding(workspace, finding, act, reason, form)
         except LooseEndsError as error:
             raise RefusedError(str(error), entry) from None
         self._project.settle(entry.item.id)
         return receipt
 
-    def _entry(self, home: Home, register: Register, kind: str, id_: str) -> Entry | None:
+    def _entry(self, workspace: Workspace, registry: Registry, kind: str, id_: str) -> Entry | None:
         if _chosen(kind, {name: name for name in ("decision", "loop", "finding")}) == "finding":
             report = self._project.reading().report
             findings = report.loops if report else ()
             return next((Entry(Section.LEFT, loop) for loop in findings if loop.id == id_), None)
         if kind == "loop":
-            found = loops.standing(home, home.log.about([id_]), date.today())
+            found = task_list.tasks_in(workspace, workspace.log.about([id_]), date.today())
             return Entry(Section.STATED, found[0]) if found else None
-        if guidance.is_dropped(home.log.about([id_]).get(id_, Dossier())):  # a proposed keep can be
+        if keeps.is_dropped(workspace.log.about([id_]).get(id_, ItemEvents())):  # a proposed keep can be
             return None
         try:
-            return Entry(Section.PENDING, register.find(id_))
+            return Entry(Section.PENDING, registry.find(id_))
         except UnknownIdError:
             return None
 
-    def _undo(self, home: Home, id_: str) -> Receipt:
+    def _undo(self, workspace: Workspace, id_: str) -> Receipt:
         receipt = self.receipts.get(id_)
         if receipt is None or receipt.undo is None:
             raise RefusedError("That cannot be undone")
-        if _events_of(home, receipt.item) != receipt.events:
+        if _events_of(workspace, receipt.item) != receipt.events:
             raise StaleError("Something else has been recorded about this since, so it was not undone")
-        receipt.undo(home)
+        receipt.undo(workspace)
         self.receipts[id_] = replace(receipt, undo=None)
         return Receipt(receipt.undone, receipt.words, receipt.item)
 
 
-def _on_a_decision(home: Home, register: Register, one: Decision, act: str, reason: str | None) -> Receipt:
+def _on_a_decision(
+    workspace: Workspace, registry: Registry, one: Decision, act: str, reason: str | None
+) -> Receipt:
     statuses = {"accept": Status.ACCEPTED, "accept-privately": Status.ACCEPTED, "reject": Status.REJECTED}
     status, shares = _chosen(act, statuses), one.is_private and act == "accept"
-    deciding.rule(home, register, [one], status, reason, share=shares)
+    rule(workspace, registry, [one], status, reason, share=shares)
 
-    def undo(home: Home) -> None:
-        register = register_of(home)
-        deciding.rule(home, register, [register.find(one.id)], Status.PROPOSED, "undone")
+    def undo(workspace: Workspace) -> None:
+        registry = registry_of(workspace)
+        rule(workspace, registry, [registry.find(one.id)], Status.PROPOSED, "undone")
 
     outcome = "Accepted and shared" if shares else status.capitalize()
-    if status is Status.ACCEPTED and register_of(home).find(one.id).conflicts:
+    if status is Status.ACCEPTED and registry_of(workspace).find(one.id).conflicts:
         outcome += ", but in conflict"
     undone = "Pending again, but still shared" if shares else "Pending again"
     # No event can bring a conflict back.
     return Receipt(outcome, one.title, one.id, undo if one.status is Status.PROPOSED else None, undone)
 
 
-def _on_a_loop(home: Home, loop: StatedLoop, act: str, reason: str | None) -> Receipt:
+def _on_a_loop(workspace: Workspace, loop: Task, act: str, reason: str | None) -> Receipt:
     state = _chosen(act, {"done": State.DONE, "drop": State.DROPPED})
-    loops.set_state(home, home.log.about([loop.id]), state, reason)
+    task_list.set_state(workspace, workspace.log.about([loop.id]), state, reason)
     undo = _setting(loop.id, State.OPEN) if loop.is_open else None
     return Receipt(state.capitalize(), loop.text, loop.id, undo, "Open again")
 
 
-def _on_a_finding(home: Home, loop: Loop, act: str, reason: str | None, form: Form) -> Receipt:
+def _on_a_finding(workspace: Workspace, loop: Finding, act: str, reason: str | None, form: Form) -> Receipt:
     outcome = _chosen(act, {"keep": "Kept", "wrong": "Marked wrong"})
     if act == "wrong":
-        item = guidance.dismiss(home, loop, (), reason)
+        item = keeps.dismiss(workspace, loop, (), reason)
     elif reason is None:
         raise LooseEndsError("a keep needs a reason; say why it stays")
     else:
         kind = _chosen(form.get("kind", KeepKind.PRESERVED), {str(kind): kind for kind in KeepKind})
-        item = guidance.keep(home, loop.subject, kind, reason, (), form.get("until", "").strip() or None)
+        item = keeps.keep(workspace, loop.subject, kind, reason, (), form.get("until", "").strip() or None)
     return Receipt(outcome, f"`{loop.subject}`", item, _setting(item, State.DROPPED), "Listed again")
 
 
-def _setting(item: str, state: State) -> Callable[[Home], None]:
-    return lambda home: loops.set_state(home, home.log.about([item]), state, "undone")
+def _setting(item: str, state: State) -> Callable[[Workspace], None]:
+    return lambda workspace: task_list.set_state(workspace, workspace.log.about([item]), state, "undone")
 
 
-def _events_of(home: Home, item: str) -> frozenset[str]:
-    return frozenset(event.id for event in home.log.about([item]).get(item, Dossier()).events)
+def _events_of(workspace: Workspace, item: str) -> frozenset[str]:
+    return frozenset(event.id for event in workspace.log.about([item]).get(item, ItemEvents()).events)
 
 
 def _chosen(name: str, choices: Mapping[str, T]) -> T:

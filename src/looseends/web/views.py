@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from looseends.memory.home import Home
-from looseends.memory.lessons import lessons_in
-from looseends.memory.promotion import judgements
-from looseends.memory.trials import trials_in
-from looseends.model.audit import Audit, Terminator
-from looseends.model.consequences import Report
-from looseends.model.effects import Effects
-from looseends.model.events import Dossier
+from looseends.audit.model import Audit, Terminator
+from looseends.evaluation.effects.model import Effects
+from looseends.evaluation.trials.promotion_inputs import judgements
+from looseends.evaluation.trials.runner import trials_in
+from looseends.model.events import ItemEvents
+from looseends.model.scan import Report
+from looseends.services.lessons.library import lessons_in
+from looseends.services.workspace import Workspace
 from looseends.web.inbox import Entry, Section, matching
-from looseends.web.paging import page_of
+from looseends.web.pagination import page_of
 from looseends.web.project import Reading
 from looseends.web.timeline import Timeline
 
@@ -27,22 +27,24 @@ TITLES = {
 }
 
 
-def inbox(home: Home, reading: Reading, number: int | None, section: str = "", query: str = "") -> Context:
+def inbox(
+    workspace: Workspace, reading: Reading, number: int | None, section: str = "", query: str = ""
+) -> Context:
     found = matching(reading.entries, query)
     page = page_of([one for one in found if not section or one.section == section], number)
-    stored = home.log.about([one.item.id for one in page.rows])
+    stored = workspace.log.about([one.item.id for one in page.rows])
     return {
         "page": page,
         "counts": Counter(one.section for one in found),
         "sources": _sources(stored),
-        "keeps": {item for item, dossier in stored.items() if dossier.first("keep")},
+        "keeps": {item for item, item_events in stored.items() if item_events.first("keep")},
         "report": reading.report,
         "today": reading.overview.today,
         "snoozed": reading.overview.snoozed,
     }
 
 
-def _sources(stored: Mapping[str, Dossier]) -> dict[str, tuple[str, int | None]]:
+def _sources(stored: Mapping[str, ItemEvents]) -> dict[str, tuple[str, int | None]]:
     """Return the transcript and the turn of each item that was said in one."""
     stated = (one.first("claim", "loop") for one in stored.values())
     return {
@@ -102,8 +104,10 @@ def effects(found: Effects | None, number: int | None, demotions_number: int | N
     }
 
 
-def trials(home: Home | None, number: int | None) -> Context:
+def trials(workspace: Workspace | None, number: int | None) -> Context:
     """The lessons that have been tried, each with its promotion test."""
-    tried = {trial.lesson for trial in trials_in(home.log)} if home else set()
-    page = page_of([one for one in lessons_in(home.log) if one.id in tried] if home and tried else [], number)
-    return {"tried": page, "judgements": judgements(home, page.rows) if home and page.rows else []}
+    tried = {trial.lesson for trial in trials_in(workspace.log)} if workspace else set()
+    page = page_of(
+        [one for one in lessons_in(workspace.log) if one.id in tried] if workspace and tried else [], number
+    )
+    return {"tried": page, "judgements": judgements(workspace, page.rows) if workspace and page.rows else []}

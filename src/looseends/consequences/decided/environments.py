@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from looseends.consequences.reading import prose
-from looseends.consequences.reading.document import Spot
+from looseends.consequences.files.document import Occurrence
 from looseends.model.retirements import ENVIRONMENTS
+from looseends.text import markup
 
 _FARTHEST_PARENT = 200  # lines
 _SECTION = re.compile(r"\[+([^][]+)\]+\s*$")
@@ -18,26 +18,32 @@ def words_in(text: str) -> list[str]:
     return [word.removesuffix("의") for word in re.findall(r"[^\W_]+", spaced)]
 
 
-def environment_at(spot: Spot) -> str | None:
+def environment_at(occurrence: Occurrence) -> str | None:
     """The nearest wording wins: the line, the keys or headings above it, and then the path."""
-    document = spot.document
-    line = spot.line if document.is_prose else document.code[spot.start - len(spot.before) : spot.end]
-    around = [spot.passage, *reversed(spot.headings)] if document.is_prose else parents_of(spot)
+    document = occurrence.document
+    line = (
+        occurrence.line
+        if document.is_prose
+        else document.code[occurrence.start - len(occurrence.before) : occurrence.end]
+    )
+    around = (
+        [occurrence.passage, *reversed(occurrence.headings)] if document.is_prose else parents_of(occurrence)
+    )
     for text in (line, *around, *reversed(document.path.split("/"))):
         if named := {ENVIRONMENTS[word] for word in words_in(text) if word in ENVIRONMENTS}:
             return " and ".join(sorted(named))
     return None
 
 
-def parents_of(spot: Spot) -> Iterator[str]:
+def parents_of(occurrence: Occurrence) -> Iterator[str]:
     """Yield the keys and the section that a line of config stands under, nearest first."""
-    lines = spot.document.lines
-    depth = prose.indentation(lines[spot.index][:300])
-    for index in range(spot.index - 1, max(-1, spot.index - _FARTHEST_PARENT), -1):
+    lines = occurrence.document.lines
+    depth = markup.indentation(lines[occurrence.index][:300])
+    for index in range(occurrence.index - 1, max(-1, occurrence.index - _FARTHEST_PARENT), -1):
         line = lines[index][:300].rstrip()
         if section := _SECTION.match(line):
             yield section[1]
             return
-        if line and prose.indentation(line) < depth and not line.lstrip().startswith("#"):
-            depth = prose.indentation(line)
+        if line and markup.indentation(line) < depth and not line.lstrip().startswith("#"):
+            depth = markup.indentation(line)
             yield from (parent[1] for parent in [_PARENT.match(line)] if parent)

@@ -2,13 +2,13 @@
 
 import re
 
+from looseends.consequences.files.document import Occurrence
 from looseends.consequences.project import Project
-from looseends.consequences.reading import words
-from looseends.consequences.reading.document import Spot
-from looseends.model.consequences import Subject, SubjectKind
 from looseends.model.retirements import Retirement
+from looseends.model.scan import Subject, SubjectKind
+from looseends.text import identifiers
 
-# The spelling alone decides, so that a loop's id does not change with the tree.
+# The spelling alone decides, so that a finding's id does not change with the tree.
 _SHAPES = (
     (r"--?\w.*", SubjectKind.FLAG),
     (r"[A-Z]\w*(?: [A-Z]\w*)+", SubjectKind.TOOL),
@@ -32,17 +32,17 @@ def subject_of(retirement: Retirement) -> Subject:
     return Subject(name, kind)
 
 
-def spots_of(project: Project, subject: Subject) -> list[Spot]:
+def occurrences_of(project: Project, subject: Subject) -> list[Occurrence]:
     """An identifier has one spelling. A product has many: `SQLite` is `sqlite3` and `SQLITE_PATH` too."""
     name = subject.name
     if subject.kind not in _PRODUCTS and not re.fullmatch(r"[A-Z][A-Za-z]+", name):
-        return project.spots(name)
+        return project.occurrences(name)
     spelled = "[ _-]?".join(map(re.escape, re.split(r"[ _-]", name)))
     ending = r"\d*" if name[-1].isalpha() else ""
     pattern = re.compile(rf"(?<![A-Za-z\d])(?i:{spelled}){ending}s?(?![A-Za-z\d])")
     longest = max(re.findall(r"[A-Za-z\d]+", name), key=len, default="")
     return [
-        Spot(document, *found.span())
+        Occurrence(document, *found.span())
         for document in project.tree.holding_part(longest)
         if project.searches(document)
         for found in pattern.finditer(document.text)
@@ -51,7 +51,7 @@ def spots_of(project: Project, subject: Subject) -> list[Spot]:
 
 def is_named_in(text: str, name: str) -> bool:
     """Whether the text has the name in any case, or clipped, as `postgres` is from `PostgreSQL`."""
-    parts = words.parts(name)
+    parts = identifiers.parts(name)
     is_clipped = len(parts) == 2 and parts[1] in ("sql", "db", "js", "ci", "mq") and len(parts[0]) > 4
     stem = re.escape(parts[0]) if is_clipped else re.escape(name) + ("(?![a-z])" if len(name) < 6 else "")
     return re.search(rf"(?i)(?<![a-z]){stem}", text) is not None

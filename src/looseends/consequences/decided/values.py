@@ -9,16 +9,16 @@ from collections.abc import Iterable, Iterator
 from looseends.consequences import cues
 from looseends.consequences.decided.amounts import differs, unit_named
 from looseends.consequences.decided.environments import environment_at, parents_of, words_in
+from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.files.lexer import Region
+from looseends.consequences.files.roles import Role
 from looseends.consequences.project import Project
-from looseends.consequences.reading.document import Document, Spot
-from looseends.consequences.reading.lexing import Region
-from looseends.consequences.reading.roles import Role
+from looseends.consequences.removal import Mention
 from looseends.consequences.rules import Rules
-from looseends.consequences.subjects.lead import Mention
-from looseends.model.consequences import Subject, SubjectKind
 from looseends.model.decisions import Assignment
 from looseends.model.reasons import Reason
 from looseends.model.retirements import ENVIRONMENTS
+from looseends.model.scan import Subject, SubjectKind
 
 _FILLERS = frozenset("a an the our its of for in on setting value default 환경".split())
 _OPENERS = frozenset("a an the our its set sets with and has have use uses".split())
@@ -36,7 +36,7 @@ _STATED = re.compile(
     r"|(?<=`)[A-Za-z][\w./-]*+(?=`))"
     r"(?![-–:/]\d| (?:to|or) \d|\d)"
 )
-_RULES: Rules[tuple[Spot, Assignment]] = Rules()
+_RULES: Rules[tuple[Occurrence, Assignment]] = Rules()
 
 
 def subject_of(assignment: Assignment) -> Subject:
@@ -58,25 +58,27 @@ def contradictions(project: Project, assignment: Assignment) -> Iterator[Mention
     own = project.identity.names
     for document in _holding(project, key):
         for index in _lines_with(document, key):
-            for spot, value, unit in _values(document, index, key, own):
+            for occurrence, value, unit in _values(document, index, key, own):
                 if differs(assignment.value, decided_unit, value, unit):
-                    yield Mention(spot, _RULES.objection((spot, assignment), spot))
+                    yield Mention(occurrence, _RULES.suppression((occurrence, assignment), occurrence))
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def in_another_environment(case: tuple[Spot, Assignment]) -> bool:
+def in_another_environment(case: tuple[Occurrence, Assignment]) -> bool:
     """Staging's value is not production's, and a line that names neither could be either's."""
-    spot, assignment = case
-    return environment_at(spot) != environment_in(assignment.setting)
+    occurrence, assignment = case
+    return environment_at(occurrence) != environment_in(assignment.setting)
 
 
 @_RULES.withhold(Reason.HISTORY)
-def not_given_as_the_value(case: tuple[Spot, Assignment]) -> bool:
+def not_given_as_the_value(case: tuple[Occurrence, Assignment]) -> bool:
     """An example, a former value and one beside the decided value are not claims about today."""
-    spot, assignment = case
-    is_beside = re.search(rf"(?<![\w.]){re.escape(assignment.value)}(?!\w)", spot.before + spot.after)
-    is_told = any(cues.found(name, spot.before) for name in ("example", "past", "supposition"))
-    return spot.is_written and bool(is_beside or is_told)
+    occurrence, assignment = case
+    is_beside = re.search(
+        rf"(?<![\w.]){re.escape(assignment.value)}(?!\w)", occurrence.before + occurrence.after
+    )
+    is_told = any(cues.found(name, occurrence.before) for name in ("example", "past", "supposition"))
+    return occurrence.is_written and bool(is_beside or is_told)
 
 
 def _holding(project: Project, key: frozenset[str]) -> Iterable[Document]:
@@ -98,30 +100,30 @@ def _lines_with(document: Document, key: frozenset[str]) -> list[int]:
 
 def _values(
     document: Document, index: int, key: frozenset[str], own: set[str]
-) -> Iterator[tuple[Spot, str, str | None]]:
+) -> Iterator[tuple[Occurrence, str, str | None]]:
     """Yield each value that the line gives the key, with its unit."""
     line, start = document.lines[index], document.starts[index]
     if entry := _ENTRY.match(line):
-        spot = Spot(document, start + entry.start("value"), start + entry.end("value"))
+        occurrence = Occurrence(document, start + entry.start("value"), start + entry.end("value"))
         is_a_variable = document.role is Role.SOURCE and not (entry["key"].isupper() and entry["number"])
-        if not is_a_variable and _is_keyed(spot, entry["key"], key, own):
+        if not is_a_variable and _is_keyed(occurrence, entry["key"], key, own):
             unit = entry["unit"] or _unit_in(entry["key"]) or _unit_in(entry["remark"] or "")
-            yield spot, entry["number"] or entry["value"], unit
+            yield occurrence, entry["number"] or entry["value"], unit
             return
     for named in re.finditer(r"(?=([`*]|[은는이가]? |[:=]))", line) if document.is_prose else ():
         stated = _STATED.match(line, named.start())
         if stated and _ends_with(line[: named.start()], key, own):
-            spot = Spot(document, start + stated.start("value"), start + stated.end("value"))
+            occurrence = Occurrence(document, start + stated.start("value"), start + stated.end("value"))
             units = (stated["unit"], stated["scale"], _unit_in(line[: named.start()]))
-            if spot.region is not Region.COMMENT:
-                yield spot, stated["number"] or stated["value"], next(filter(unit_named, units), None)
+            if occurrence.region is not Region.COMMENT:
+                yield occurrence, stated["number"] or stated["value"], next(filter(unit_named, units), None)
 
 
-def _is_keyed(spot: Spot, written: str, key: frozenset[str], own: set[str]) -> bool:
+def _is_keyed(occurrence: Occurrence, written: str, key: frozenset[str], own: set[str]) -> bool:
     """`window` under `rollback:` is the rollback window, and so is `ACME_ROLLBACK_WINDOW` in acme."""
     if not (words := key_in(written) - (own - key)) <= key:
         return False
-    return key <= words.union(*map(key_in, parents_of(spot)))
+    return key <= words.union(*map(key_in, parents_of(occurrence)))
 
 
 def _ends_with(text: str, key: frozenset[str], own: set[str]) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from looseends.model.consequences import SubjectKind
+from looseends.model.scan import SubjectKind
 
 
 class Declaration(NamedTuple):

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from looseends.consequences.declarations import Declaration
-from looseends.consequences.reading.document import Document
-from looseends.consequences.reading.words import occurrences, parts
-from looseends.model.consequences import SubjectKind
+from looseends.consequences.files.document import Document
+from looseends.model.scan import SubjectKind
+from looseends.text.identifiers import occurrences, parts
 
 _Q = "[\"']"
 _VARIABLE = r"([A-Z][A-Z0-9_]{2,})"

@@ -9,10 +9,10 @@ from functools import cache
 from typing import Any
 
 from looseends.consequences.declarations import Declaration
-from looseends.consequences.reading import words
-from looseends.consequences.reading.document import Document
-from looseends.consequences.reading.roles import Role, role_of
-from looseends.model.consequences import SubjectKind
+from looseends.consequences.files.document import Document
+from looseends.consequences.files.roles import Role, role_of
+from looseends.model.scan import SubjectKind
+from looseends.text import identifiers
 
 _REQUIREMENT = re.compile(r"\s*([A-Za-z][\w.-]*)\s*(?:$|[\[<>=!~;@ (])")
 _QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
@@ -56,7 +56,7 @@ def declared(document: Document) -> Iterator[Declaration]:
     )
     for names, kind, scope in groups:
         for name in filter(None, dict.fromkeys(names)):
-            offsets = list(words.occurrences(document.code, name)) or [0]
+            offsets = list(identifiers.occurrences(document.code, name)) or [0]
             at_line_start = (at for at in offsets if document.text[at - 1 : at] in ("", "\n"))
             line = document.index_at(next(at_line_start, offsets[0]))
             yield Declaration(name, kind, scope, line, line)

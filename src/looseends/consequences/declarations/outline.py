@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from looseends.consequences.declarations import Declaration, manifests, syntax
+from looseends.consequences.declarations import Declaration, manifests, parser
 from looseends.consequences.declarations.conventions import declared_by_convention, declared_near
 from looseends.consequences.declarations.languages import BY_SUFFIX
 from looseends.consequences.declarations.languages.language import Language
-from looseends.consequences.declarations.syntax import Import
-from looseends.consequences.reading.document import Document, Spot
-from looseends.consequences.reading.lexing import Region, Syntax
-from looseends.consequences.reading.roles import Role
-from looseends.consequences.reading.tree import Tree
-from looseends.model.consequences import SubjectKind
+from looseends.consequences.declarations.parser import Import
+from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.files.lexer import Region, Syntax
+from looseends.consequences.files.roles import Role
+from looseends.consequences.files.tree import Tree
+from looseends.model.scan import SubjectKind
 from looseends.store.cache import Cache
 
 _SCRIPT_SUFFIXES = {Syntax.PYTHON: "py", Syntax.JAVASCRIPT: "js"}
@@ -99,7 +99,7 @@ class Outlines:
         language = language_of(document)
         if language is None:
             return _EMPTY
-        stored = document.recall(language.name, lambda: syntax.parse(document.text, language))
+        stored = document.recall(language.name, lambda: parser.parse(document.text, language))
         declarations, imports, heirs, has_wildcard = stored
         return Outline(_revive(declarations), [Import(*row) for row in imports], heirs, has_wildcard)
 
@@ -121,12 +121,12 @@ class Outlines:
         return self._remembered[key]
 
 
-def _may_declare(spot: Spot) -> bool:
-    if _ONLY_A_USE.search(spot.before[-10:]) or (
-        spot.before.endswith(".") and not re.match(r" ?[=:]", spot.after)
+def _may_declare(occurrence: Occurrence) -> bool:
+    if _ONLY_A_USE.search(occurrence.before[-10:]) or (
+        occurrence.before.endswith(".") and not re.match(r" ?[=:]", occurrence.after)
     ):
         return False
-    return spot.region is Region.CODE
+    return occurrence.region is Region.CODE
 
 
 def _revive(rows: list[Declaration]) -> list[Declaration]:

@@ -7,10 +7,10 @@ from functools import cache, lru_cache
 
 from looseends.consequences import cues
 from looseends.consequences.declarations import Declaration
-from looseends.consequences.reading import words
-from looseends.consequences.reading.document import Document, Spot
-from looseends.consequences.reading.lexing import Region
-from looseends.model.consequences import SubjectKind
+from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.files.lexer import Region
+from looseends.model.scan import SubjectKind
+from looseends.text import identifiers
 
 _ATTRIBUTE = re.compile(r"\s*(?:@|#\[)")
 _SUPPRESSION = re.compile(r"allow\(|expect\(|Suppress|ignore|nolint|disable")
@@ -38,20 +38,20 @@ def is_marked_as_shim(document: Document, declaration: Declaration) -> bool:
     return _warns_about("\n".join(document.lines[first + 1 : min(last, first + 30) + 1]), name)
 
 
-def is_warning(spot: Spot) -> bool:
+def is_warning(occurrence: Occurrence) -> bool:
     """Whether the code here is part of turning users away from the name."""
-    document = spot.document
+    document = occurrence.document
     first, last = (
-        max(0, spot.index - _WARNING_REACH),
-        min(spot.index + _WARNING_REACH, len(document.lines) - 1),
+        max(0, occurrence.index - _WARNING_REACH),
+        min(occurrence.index + _WARNING_REACH, len(document.lines) - 1),
     )
     if not _hinted(document, first, last):
         return False
     start, end = (
-        max(document.starts[first], spot.start - 1000),
-        min(document.starts[last + 1], spot.end + 1000),
+        max(document.starts[first], occurrence.start - 1000),
+        min(document.starts[last + 1], occurrence.end + 1000),
     )
-    ends = _warnings_about(document.code[start:end], spot.text)
+    ends = _warnings_about(document.code[start:end], occurrence.text)
     return any(document.region_at(start + offset - 1) is Region.STRING for offset in ends)
 
 
@@ -72,7 +72,7 @@ def _warns_about(text: str, name: str) -> bool:
 
 def _warnings_about(text: str, name: str) -> Iterator[int]:
     """Yield the end of each phrase which says that this name, and not a neighbour, is on its way out."""
-    for start in words.occurrences(text, name):
+    for start in identifiers.occurrences(text, name):
         warning = _warning().match(text, start + len(name))
         if warning and not _RECOMMENDS.search(text[max(0, start - 40) : start]):
             yield warning.end()
@@ -84,5 +84,5 @@ def _warning() -> re.Pattern[str]:
 
 
 def _is_about_a_parameter(signature: str, line: str) -> bool:
-    parameters = words.words(signature.partition("(")[2])
+    parameters = identifiers.words(signature.partition("(")[2])
     return "param" in line or any(_warns_about(line, parameter) for parameter in parameters)

@@ -1,18 +1,18 @@
 """Whom a passage is written for. To a contributor, `setup.py` or `tox` is ours; to a user, it is theirs."""
 
 from looseends.consequences import cues
-from looseends.consequences.reading.document import Spot
-from looseends.consequences.reading.roles import Role
+from looseends.consequences.files.document import Occurrence
+from looseends.consequences.files.roles import Role
 
 
-def is_for_contributors(spot: Spot) -> bool:
-    document = spot.document
+def is_for_contributors(occurrence: Occurrence) -> bool:
+    document = occurrence.document
     if document.role is Role.AGENT:
         return document.name.lower() != "skill.md"  # a skill is often shipped for use elsewhere
     if document.is_prose:
         if cues.found("contributor", document.path.replace("_", " ")) or document.path.startswith(".github/"):
             return True
-        titles = spot.headings[-2:] if document.name.lower().startswith("readme") else []
+        titles = occurrence.headings[-2:] if document.name.lower().startswith("readme") else []
         return any(
             cues.found(cue, title) for title in titles for cue in ("contributor", "contributor_in_readme")
         )

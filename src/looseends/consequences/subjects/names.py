@@ -3,107 +3,123 @@
 from collections.abc import Iterator
 
 from looseends.consequences.declarations import Declaration
+from looseends.consequences.files.document import Occurrence
+from looseends.consequences.files.lexer import Region
+from looseends.consequences.files.roles import Role
 from looseends.consequences.history import Event
 from looseends.consequences.project import Project
-from looseends.consequences.reading import words
-from looseends.consequences.reading.document import Spot
-from looseends.consequences.reading.lexing import Region
-from looseends.consequences.reading.roles import Role
-from looseends.consequences.subjects import removals, survival
-from looseends.consequences.subjects.handover import Loss
-from looseends.consequences.subjects.lead import Lead, Mention, doubted
+from looseends.consequences.removal import Mention, Removal, suppressed
+from looseends.consequences.subjects import code_usage, removed_declarations
+from looseends.consequences.subjects.code_usage import CodeUsage
 from looseends.consequences.subjects.name_mentions import is_noticeable, judge_mentions
-from looseends.consequences.subjects.removals import Removal
-from looseends.consequences.subjects.survival import Survey
-from looseends.model.consequences import Basis, Subject, SubjectKind
+from looseends.consequences.subjects.name_survival import LostName
+from looseends.consequences.subjects.removed_declarations import RemovedDeclaration
 from looseends.model.reasons import Reason
+from looseends.model.scan import Basis, Subject, SubjectKind
+from looseends.text import identifiers
 
 _KINDS = (SubjectKind.ENV, SubjectKind.SYMBOL, SubjectKind.CONFIG_KEY, SubjectKind.PARAMETER)
 
 
-def find(project: Project) -> Iterator[Lead]:
-    nominated = project.dead_ends.unknown("names", project.history.losses)
+def find(project: Project) -> Iterator[Removal]:
+    nominated = project.negative_cache.unknown("names", project.history.losses)
     for name in project.tracked("Checking names", nominated):
-        if (leads := _follow(project, name)) is None:
-            project.dead_ends.note("names", name)
-        yield from leads or ()
+        if (removals := _follow(project, name)) is None:
+            project.negative_cache.note("names", name)
+        yield from removals or ()
 
 
-def _follow(project: Project, name: str) -> list[Lead] | None:
-    """Return None at a dead end: as soon as the name is alive, never declared or not meant anywhere."""
+def _follow(project: Project, name: str) -> list[Removal] | None:
+    """Return None as soon as the name turns out to be alive, never declared or not meant anywhere."""
     if name.startswith("-") or not project.tree.holding(name):
         return None
-    code = survival.survey(project, name)
-    if code.alive and not (project.thorough and words.is_distinctive(name)):
-        project.dead_ends.note("names", name, witness=code.alive[1].document.path)
+    code = code_usage.usage_of(project, name)
+    if code.alive and not (project.thorough and identifiers.is_distinctive(name)):
+        project.negative_cache.note("names", name, witness=code.alive[1].document.path)
         return None
-    events = removals.losses_in_source(project, name)
-    spots = _spots_outside_source(project, name, code) if events else []
-    if not (spots or code.uses or code.shims):
+    events = removed_declarations.losses_in_source(project, name)
+    occurrences = _occurrences_outside_source(project, name, code) if events else []
+    if not (occurrences or code.uses or code.shims):
         return None
-    if removal := _removal(project, name, events, code):
-        return _lead(project, Loss(project, removal, events, code), spots)
+    if removed := _removed(project, name, events, code):
+        return _removal(project, LostName(project, removed, events, code), occurrences)
     return (
-        list(_vanished_use(project, name, events[0], spots))
-        if project.thorough and spots and not code.alive
+        list(_vanished_use(project, name, events[0], occurrences))
+        if project.thorough and occurrences and not code.alive
         else None
     )
 
 
-def _lead(project: Project, loss: Loss, spots: list[Spot]) -> list[Lead] | None:
-    code, removal, objection = loss.code, loss.removal, loss.objection()
-    if objection and not project.thorough:
+def _removal(project: Project, lost: LostName, occurrences: list[Occurrence]) -> list[Removal] | None:
+    code, removed, suppression = lost.code, lost.removed, lost.suppression()
+    if suppression and not project.thorough:
         # A derived spelling lives in files that do not hold the name, so it must be sought each time.
-        return [] if objection.reason is Reason.DERIVED_NAME else None
-    mentions = list(judge_mentions(project, spots, removal))
+        return [] if suppression.reason is Reason.DERIVED_NAME else None
+    mentions = list(judge_mentions(project, occurrences, removed))
     if code.shims:
         mentions = [_beside_shim(mention, code.shims[0]) for mention in mentions]
-    if not objection:
-        in_code = [Mention(spot, broken=not code.shims) for spot in code.uses]
-        in_code += [doubted(spot, Reason.SHIM) for spot in code.shims]
-        mentions += [mention for mention in in_code if project.searches(mention.spot.document)]
-    if not project.thorough and all(mention.objection and not mention.is_shim for mention in mentions):
+    if not suppression:
+        in_code = [Mention(occurrence, broken=not code.shims) for occurrence in code.uses]
+        in_code += [suppressed(occurrence, Reason.SHIM) for occurrence in code.shims]
+        mentions += [mention for mention in in_code if project.searches(mention.occurrence.document)]
+    if not project.thorough and all(mention.suppression and not mention.is_shim for mention in mentions):
         return None
     verb = "retired" if code.has_shim_declaration else "removed"
-    return [removals.lead_from(project, removal, mentions, objection, verb)]
+    return [removed_declarations.removal_from(project, removed, mentions, suppression, verb)]
 
 
-def _spots_outside_source(project: Project, name: str, code: Survey) -> list[Spot]:
-    spots = [spot for spot in project.spots(name) if is_noticeable(spot) and not _is_running_code(spot)]
-    return [spot for spot in spots if spot.before.endswith(".") and spot.is_written] if code.local else spots
+def _occurrences_outside_source(project: Project, name: str, code: CodeUsage) -> list[Occurrence]:
+    occurrences = [
+        occurrence
+        for occurrence in project.occurrences(name)
+        if is_noticeable(occurrence) and not _is_running_code(occurrence)
+    ]
+    return (
+        [
+            occurrence
+            for occurrence in occurrences
+            if occurrence.before.endswith(".") and occurrence.is_written
+        ]
+        if code.local
+        else occurrences
+    )
 
 
-def _is_running_code(spot: Spot) -> bool:
-    document = spot.document
-    return document.role is Role.SOURCE and not (document.is_setup or document.historical or spot.is_written)
+def _is_running_code(occurrence: Occurrence) -> bool:
+    document = occurrence.document
+    return document.role is Role.SOURCE and not (
+        document.is_setup or document.historical or occurrence.is_written
+    )
 
 
-def _removal(project: Project, name: str, events: list[Event], code: Survey) -> Removal | None:
+def _removed(project: Project, name: str, events: list[Event], code: CodeUsage) -> RemovedDeclaration | None:
     def counts(path: str | None, blob: str | None, declaration: Declaration) -> bool:
         # Where a shim remains, the retirement is the change that made the declaration one.
         document = project.tree.version(path, blob) if code.has_shim_declaration else None
-        return document is None or not survival.is_shim(project, document, declaration)
+        return document is None or not code_usage.is_shim(project, document, declaration)
 
-    return removals.last_removal(project, events, name, _KINDS, counts)
+    return removed_declarations.last_removed(project, events, name, _KINDS, counts)
 
 
-def _beside_shim(mention: Mention, shim: Spot) -> Mention:
+def _beside_shim(mention: Mention, shim: Occurrence) -> Mention:
     """While the old name works, comments and reference entries may describe it. Teaching it is wrong."""
-    spot = mention.spot
-    is_entry = spot.is_heading or spot.before.lstrip().startswith(("|", ".. "))
-    if mention.objection is None and (is_entry or spot.region is Region.COMMENT):
-        return doubted(spot, Reason.HISTORY, shim.evidence)
+    occurrence = mention.occurrence
+    is_entry = occurrence.is_heading or occurrence.before.lstrip().startswith(("|", ".. "))
+    if mention.suppression is None and (is_entry or occurrence.region is Region.COMMENT):
+        return suppressed(occurrence, Reason.HISTORY, shim.evidence)
     return mention
 
 
-def _vanished_use(project: Project, name: str, event: Event, spots: list[Spot]) -> Iterator[Lead]:
+def _vanished_use(
+    project: Project, name: str, event: Event, occurrences: list[Occurrence]
+) -> Iterator[Removal]:
     before = project.before(event)
-    if before and (use := next(survival.code_spots(before, name), None)):
-        yield Lead(
+    if before and (use := next(code_usage.code_occurrences(before, name), None)):
+        yield Removal(
             subject=Subject(name, SubjectKind.SYMBOL),
             cause=event,
             statement=f"removed the last use of `{name}`",
-            mentions=[Mention(spot) for spot in spots if spot.is_written],
+            mentions=[Mention(occurrence) for occurrence in occurrences if occurrence.is_written],
             declaration=use.evidence,
             basis=Basis.VANISHED_USE,
         )

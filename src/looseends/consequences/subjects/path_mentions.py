@@ -4,16 +4,16 @@ import re
 from dataclasses import dataclass
 
 from looseends.consequences import cues
+from looseends.consequences.files.document import Occurrence
+from looseends.consequences.files.lexer import Region
+from looseends.consequences.files.roles import Role, role_of
 from looseends.consequences.project import Project
-from looseends.consequences.reading import words
-from looseends.consequences.reading.document import Spot
-from looseends.consequences.reading.lexing import Region
-from looseends.consequences.reading.roles import Role, role_of
+from looseends.consequences.removal import Mention
 from looseends.consequences.rules import Rules
 from looseends.consequences.subjects import audience, shell
-from looseends.consequences.subjects.lead import Mention
 from looseends.consequences.subjects.path_references import Form, Reference, tail_of
 from looseends.model.reasons import Reason
+from looseends.text import identifiers
 
 _TEMPLATE_LOADS = re.compile(
     r"\b(?:src|href)=[\"']\S{0,3} ?(?:\w+ [\"'])?$|\{%-? *(?:include|extends|static) +[\"']$"
@@ -29,18 +29,20 @@ _CONVENTIONAL = re.compile(
 
 
 def judge(project: Project, reference: Reference) -> Mention:
-    is_fixture = reference.spot.document.role is Role.TEST and reference.spot.text.startswith("//")
-    if reference.form is Form.LINK and not (is_fixture and reference.spot.region is Region.STRING):
-        return Mention(reference.spot, broken=True)
+    is_fixture = reference.occurrence.document.role is Role.TEST and reference.occurrence.text.startswith(
+        "//"
+    )
+    if reference.form is Form.LINK and not (is_fixture and reference.occurrence.region is Region.STRING):
+        return Mention(reference.occurrence, broken=True)
     rules = _MODULE_RULES if reference.form is Form.MODULE else _RULES
-    use = Use(project, reference.spot, reference.path, reference.form is Form.PATH)
-    return Mention(reference.spot, rules.objection(use, reference.spot))
+    use = Use(project, reference.occurrence, reference.path, reference.form is Form.PATH)
+    return Mention(reference.occurrence, rules.suppression(use, reference.occurrence))
 
 
 @dataclass(frozen=True)
 class Use:
     project: Project
-    spot: Spot
+    occurrence: Occurrence
     path: str
     is_exact: bool
 
@@ -50,13 +52,13 @@ class Use:
 
     @property
     def has_folder(self) -> bool:
-        return "/" in tail_of(self.spot.text)
+        return "/" in tail_of(self.occurrence.text)
 
     @property
     def is_particular(self) -> bool:
         """Whether the text could hardly name any other project's file."""
         name = self.path.rpartition("/")[2]
-        is_odd = words.is_distinctive(name.partition(".")[0]) and not _CONVENTIONAL.fullmatch(name)
+        is_odd = identifiers.is_distinctive(name.partition(".")[0]) and not _CONVENTIONAL.fullmatch(name)
         return self.has_folder or is_odd
 
 
@@ -67,137 +69,156 @@ _MODULE_RULES: Rules[Use] = Rules()
 @_MODULE_RULES.withhold(Reason.NAMESAKE)
 def dotted_name_of_something_else(use: Use) -> bool:
     """`app.cache` may be a logger, a key or an attribute, unless it is imported or is plainly a module."""
-    spot = use.spot
-    if re.search(r"(?:\bfrom|\bimport|-m|automodule::|:mod:) ?`?$", spot.before):
-        return spot.region is Region.STRING
-    return spot.code_span is None or not (
-        spot.after.startswith(".") or words.is_distinctive(spot.text.split(".")[-1])
+    occurrence = use.occurrence
+    if re.search(r"(?:\bfrom|\bimport|-m|automodule::|:mod:) ?`?$", occurrence.before):
+        return occurrence.region is Region.STRING
+    return occurrence.code_span is None or not (
+        occurrence.after.startswith(".") or identifiers.is_distinctive(occurrence.text.split(".")[-1])
     )
 
 
 @_RULES.withhold(Reason.LOOK_ALIKE)
 def end_of_a_longer_path(use: Use) -> bool:
     """`$HOME/conf/app.ini` is put together at run time, from somewhere else."""
-    before = use.spot.before
+    before = use.occurrence.before
     return before.endswith(("$", "}", ")", ":", "*", ">", "\\")) and not before.endswith(("**", "<code>"))
 
 
 @_RULES.withhold(Reason.NAMESAKE)
 def route_or_module(use: Use) -> bool:
     """Without an extension, `/api/users` is as likely a route, and `lib/view` may now be `lib/view.js`."""
-    suffixes = ("js", "ts", "py", "rs", "md") if not (use.is_file and use.spot.document.is_setup) else ()
+    suffixes = (
+        ("js", "ts", "py", "rs", "md") if not (use.is_file and use.occurrence.document.is_setup) else ()
+    )
     became_a_file = any(use.project.tree.exists(f"{use.path}.{suffix}") for suffix in suffixes)
-    return became_a_file or (not use.is_file and (not use.is_exact or use.spot.text.startswith("/")))
+    return became_a_file or (not use.is_file and (not use.is_exact or use.occurrence.text.startswith("/")))
 
 
 @_RULES.withhold(Reason.LOOK_ALIKE)
 def word_in_a_sentence(use: Use) -> bool:
     """Between two plain words, `commands` is a word, whatever folder once stood beside the file."""
-    spot = use.spot
-    is_in_prose = re.search(r"\w \w+ $", spot.before[-40:]) and re.match(r"[,.]? [(\w]", spot.after)
+    occurrence = use.occurrence
+    is_in_prose = re.search(r"\w \w+ $", occurrence.before[-40:]) and re.match(
+        r"[,.]? [(\w]", occurrence.after
+    )
     return (
-        spot.text.isalpha() and not spot.code_span and bool(is_in_prose) and spot.document.role is not Role.CI
+        occurrence.text.isalpha()
+        and not occurrence.code_span
+        and bool(is_in_prose)
+        and occurrence.document.role is not Role.CI
     )
 
 
 @_RULES.withhold(Reason.NAMESAKE)
 def folder_in_the_readers_project(use: Use) -> bool:
     """To a user, `src/css` is their own, even if the site that holds the page once had one."""
-    is_from_the_root = use.path == tail_of(use.spot.text) or use.spot.text.startswith(".")
-    is_for_users = use.spot.region is Region.SAMPLE and not audience.is_for_contributors(use.spot)
+    is_from_the_root = use.path == tail_of(use.occurrence.text) or use.occurrence.text.startswith(".")
+    is_for_users = use.occurrence.region is Region.SAMPLE and not audience.is_for_contributors(use.occurrence)
     return is_for_users and not use.is_file and not is_from_the_root
 
 
 @_RULES.withhold(Reason.NAMESAKE)
 def exported_name(use: Use) -> bool:
     """In `"./parse": "./lib/parse.js"`, the key is what users import, and only the value is a file."""
-    spot = use.spot
-    return spot.document.name == "package.json" and spot.after.startswith('":')
+    occurrence = use.occurrence
+    return occurrence.document.name == "package.json" and occurrence.after.startswith('":')
 
 
 @_RULES.withhold(Reason.NAMESAKE)
 def opened_at_run_time(use: Use) -> bool:
     """Working code names files in its user's folders. Only a template loads the project's own by path."""
-    spot, document = use.spot, use.spot.document
-    if spot.is_written or document.is_setup:
+    occurrence, document = use.occurrence, use.occurrence.document
+    if occurrence.is_written or document.is_setup:
         return False
-    return document.role is Role.TEST or not use.has_folder or not _TEMPLATE_LOADS.search(spot.before[-80:])
+    return (
+        document.role is Role.TEST
+        or not use.has_folder
+        or not _TEMPLATE_LOADS.search(occurrence.before[-80:])
+    )
 
 
 @_RULES.withhold(Reason.NAMESAKE)
 def allowed_to_be_absent(use: Use) -> bool:
     """A script that removes or tests for a path, or a stock entry in an ignore list, does not need it."""
-    spot, document = use.spot, use.spot.document
-    if spot.is_written or not document.is_setup:
+    occurrence, document = use.occurrence, use.occurrence.document
+    if occurrence.is_written or not document.is_setup:
         return False
     is_stock_entry = document.name.endswith("ignore") and not (use.is_file and use.is_particular)
-    return is_stock_entry or not use.is_exact or _GUARDS.search(spot.before) is not None
+    return is_stock_entry or not use.is_exact or _GUARDS.search(occurrence.before) is not None
 
 
 @_RULES.withhold(Reason.NAMESAKE)
 def offered_as_an_example(use: Use) -> bool:
     """After "for example" or "create", a path is one that the reader will have."""
-    spot = use.spot
-    lead_in = spot.passage.partition(spot.text)[0][-50:]
-    return spot.is_written and (cues.found("example", spot.before[-50:]) or cues.found("creation", lead_in))
+    occurrence = use.occurrence
+    removal_in = occurrence.passage.partition(occurrence.text)[0][-50:]
+    return occurrence.is_written and (
+        cues.found("example", occurrence.before[-50:]) or cues.found("creation", removal_in)
+    )
 
 
 @_RULES.withhold(Reason.NAMESAKE)
 def printed_by_a_program(use: Use) -> bool:
     """In a sample session, what follows no prompt is output, and its paths only illustrate."""
-    spot = use.spot
-    sample = spot.document.span_at(spot.start)
-    if sample is None or sample.region is not Region.SAMPLE or spot.before.lstrip().startswith("$ "):
+    occurrence = use.occurrence
+    sample = occurrence.document.span_at(occurrence.start)
+    if sample is None or sample.region is not Region.SAMPLE or occurrence.before.lstrip().startswith("$ "):
         return False
-    is_continued = spot.document.lines[spot.index - 1].endswith("\\")
+    is_continued = occurrence.document.lines[occurrence.index - 1].endswith("\\")
     return (
         not is_continued
-        and re.search(r"(?m)^ *\$ ", spot.document.text[sample.start : spot.start]) is not None
+        and re.search(r"(?m)^ *\$ ", occurrence.document.text[sample.start : occurrence.start]) is not None
     )
 
 
 @_RULES.withhold(Reason.NAMESAKE)
 def shown_as_an_illustration(use: Use) -> bool:
     """A frame of a stack trace, and the sessions in a gallery of examples, show a moment, not the tree."""
-    spot, document = use.spot, use.spot.document
-    is_frame = re.search(r"(?:\bat |File \")$", spot.before) and re.match(r'(?::|", line )\d', spot.after)
+    occurrence, document = use.occurrence, use.occurrence.document
+    is_frame = re.search(r"(?:\bat |File \")$", occurrence.before) and re.match(
+        r'(?::|", line )\d', occurrence.after
+    )
     is_in_a_gallery = document.is_prose and re.search(
         r"(?:^|/)(?:examples|transcripts)/(?!README)[^/]*$", document.path
     )
-    return bool(is_frame or (is_in_a_gallery and not spot.code_span and spot.region is not Region.SAMPLE))
+    return bool(
+        is_frame or (is_in_a_gallery and not occurrence.code_span and occurrence.region is not Region.SAMPLE)
+    )
 
 
 @_RULES.withhold(Reason.NAMESAKE)
 def handed_to_our_program(use: Use) -> bool:
     """Users run the project's program on their own files."""
-    spot = use.spot
-    if not (spot.document.is_prose and shell.is_command_like(spot)) or audience.is_for_contributors(spot):
+    occurrence = use.occurrence
+    if not (
+        occurrence.document.is_prose and shell.is_command_like(occurrence)
+    ) or audience.is_for_contributors(occurrence):
         return False
-    return not use.project.identity.commands.isdisjoint(shell.programs_before(spot)[:2])
+    return not use.project.identity.commands.isdisjoint(shell.programs_before(occurrence)[:2])
 
 
 @_RULES.withhold(Reason.NAMESAKE)
 def common_file_name(use: Use) -> bool:
     """To a user, `setup.py` is their own. To a contributor, it is the one beside or above the page."""
-    if not use.spot.is_written:
+    if not use.occurrence.is_written:
         return False
-    if audience.is_for_contributors(use.spot):
+    if audience.is_for_contributors(use.occurrence):
         return not (use.is_exact or use.is_particular)
-    spot = use.spot
+    occurrence = use.occurrence
     is_ours = use.is_file and use.is_particular and role_of(use.path) not in (Role.EXAMPLE, Role.DATA)
-    is_run = spot.text.startswith("./") or spot.before.endswith("install -r ")
-    is_beside_readme = use.is_exact and spot.document.stem.lower() == "readme" and "/" not in use.path
+    is_run = occurrence.text.startswith("./") or occurrence.before.endswith("install -r ")
+    is_beside_readme = use.is_exact and occurrence.document.stem.lower() == "readme" and "/" not in use.path
     return not (
         use.has_folder or is_ours or (is_beside_readme and (is_run or not _CONVENTIONAL.fullmatch(use.path)))
     )
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def written_by_the_reader(use: Use) -> Spot | None:
+def written_by_the_reader(use: Use) -> Occurrence | None:
     """A tutorial that gives a file's content under its name, or says to create it, means the reader's."""
-    if not use.spot.is_written or audience.is_for_contributors(use.spot):
+    if not use.occurrence.is_written or audience.is_for_contributors(use.occurrence):
         return None
-    for other in use.spot.document.find(use.spot.text):
+    for other in use.occurrence.document.find(use.occurrence.text):
         is_caption = _CAPTION.search(other.before) and not re.search(r"\w", other.after)
         if (is_caption and other.region is not Region.COMMENT) or cues.found("creation", other.before[-50:]):
             return other

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from urllib.parse import unquote
 
-from looseends.consequences.dead_ends import fingerprint
+from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.files.lexer import Region
+from looseends.consequences.files.roles import Role, role_of
+from looseends.consequences.files.tree import folders_of
+from looseends.consequences.negative_cache import fingerprint
 from looseends.consequences.project import Project
-from looseends.consequences.reading import words
-from looseends.consequences.reading.document import Document, Spot
-from looseends.consequences.reading.lexing import Region
-from looseends.consequences.reading.roles import Role, role_of
-from looseends.consequences.reading.tree import folders_of
+from looseends.text import identifiers
 
 _PLAIN = re.compile(r"[A-Za-z0-9_@%+~./-]+")
 _CONTINUES = re.compile(r"\.*(?:[A-Za-z0-9_@%+~/{$-]|\*(?!\*)|<(?!/))")
@@ -41,12 +41,12 @@ class Form(Enum):
 
 @dataclass(frozen=True)
 class Reference:
-    spot: Spot
+    occurrence: Occurrence
     path: str
     form: Form
 
 
-Reader = Callable[[Spot], Reference | None]
+Reader = Callable[[Occurrence], Reference | None]
 
 
 class References:
@@ -82,7 +82,7 @@ class References:
         self._tree.cache.put("path tokens", (context, tokens))
 
     def _tokens(self, document: Document) -> list[str]:
-        tokens = words.path_like(document.text) | {name for name in self._odd if name in document.text}
+        tokens = identifiers.path_like(document.text) | {name for name in self._odd if name in document.text}
         tokens.update(re.findall(r"\]\((\w+)\)", document.text) if document.is_prose else ())
         return sorted(filter(self._reader_for, tokens))
 
@@ -92,22 +92,22 @@ class References:
                 if f"import {name}" in document.text or f"from {name} " in document.text:
                     yield from filter(None, map(self._read_lone_module, document.find(name)))
 
-    def _read_lone_module(self, spot: Spot) -> Reference | None:
+    def _read_lone_module(self, occurrence: Occurrence) -> Reference | None:
         """A module outside any package is imported by its bare name, as is one from the standard library."""
-        name, path = spot.text, self._lone_modules[spot.text]
-        is_import = re.fullmatch(r"[\s>]*(?:from|import) ", spot.before) and spot.region in (
+        name, path = occurrence.text, self._lone_modules[occurrence.text]
+        is_import = re.fullmatch(r"[\s>]*(?:from|import) ", occurrence.before) and occurrence.region in (
             Region.CODE,
             Region.SAMPLE,
         )
-        if not is_import or not (spot.document.suffix == "py" or spot.document.is_prose):
+        if not is_import or not (occurrence.document.suffix == "py" or occurrence.document.is_prose):
             return None
-        is_visible = path.rpartition("/")[0] in ("", "src", spot.document.folder) and not path.endswith(
+        is_visible = path.rpartition("/")[0] in ("", "src", occurrence.document.folder) and not path.endswith(
             "__init__.py"
         )
         is_elsewhere = self._identity.is_foreign(name) or any(
             n in self._tree.by_name for n in (name, f"{name}.py")
         )
-        return Reference(spot, path, Form.MODULE) if is_visible and not is_elsewhere else None
+        return Reference(occurrence, path, Form.MODULE) if is_visible and not is_elsewhere else None
 
     def _reader_for(self, token: str) -> Reader | None:
         """Choose how to read a token, or rule it out wherever it stands."""
@@ -121,30 +121,30 @@ class References:
             return self._read_script_import
         return self._read_module if token.partition(".")[0] in self._packages else None
 
-    def _read_url(self, spot: Spot) -> Reference | None:
-        path = self._identity.own_path(spot.text)
-        return Reference(spot, path, Form.LINK) if path and path in self._gone else None
+    def _read_url(self, occurrence: Occurrence) -> Reference | None:
+        path = self._identity.own_path(occurrence.text)
+        return Reference(occurrence, path, Form.LINK) if path and path in self._gone else None
 
-    def _read_path(self, spot: Spot) -> Reference | None:
-        if _is_link(spot):
-            return self._read_link(spot)
-        if is_script_import(spot):
-            return self._read_script_import(spot)
-        if re.match(r"`*\]\(", spot.after):
+    def _read_path(self, occurrence: Occurrence) -> Reference | None:
+        if _is_link(occurrence):
+            return self._read_link(occurrence)
+        if is_script_import(occurrence):
+            return self._read_script_import(occurrence)
+        if re.match(r"`*\]\(", occurrence.after):
             return None  # the text of a link, whose target decides
-        token, document = unquote(spot.text), spot.document
+        token, document = unquote(occurrence.text), occurrence.document
         bases = [document.folder] if token.startswith("../") else [*folders_of(document.path), ""]
         for path in (_join(base, token.lstrip("/")) for base in bases):
             if path in self._gone:
-                return Reference(spot, path, Form.PATH)
+                return Reference(occurrence, path, Form.PATH)
         ending = self._ending_in(tail_of(token))
-        return Reference(spot, ending, Form.TAIL) if ending else None
+        return Reference(occurrence, ending, Form.TAIL) if ending else None
 
-    def _read_link(self, spot: Spot) -> Reference | None:
+    def _read_link(self, occurrence: Occurrence) -> Reference | None:
         """A link has one target, so it is broken even when a file of that name exists elsewhere."""
-        token, document = unquote(spot.text), spot.document
+        token, document = unquote(occurrence.text), occurrence.document
         path = _join("" if token.startswith("/") else document.folder, token.lstrip("/"))
-        if self._tree.exists(path) or not _is_link(spot):
+        if self._tree.exists(path) or not _is_link(occurrence):
             return None
         # A site generator resolves links its own way, and a page may be included from another folder.
         is_site = document.suffix != "md" or (
@@ -153,21 +153,25 @@ class References:
         if path not in self._gone or (is_site and token.startswith("/")):
             tail = tail_of(token)
             path = (self._ending_in(tail) or "") if "/" in tail and not self._exists_somewhere(tail) else ""
-        return Reference(spot, path, Form.LINK) if path and not self._is_made_from_a_sibling(path) else None
+        return (
+            Reference(occurrence, path, Form.LINK)
+            if path and not self._is_made_from_a_sibling(path)
+            else None
+        )
 
-    def _read_script_import(self, spot: Spot) -> Reference | None:
+    def _read_script_import(self, occurrence: Occurrence) -> Reference | None:
         """JavaScript imports leave out the extension, and TypeScript ones give `.js` for `.ts`."""
-        if not is_script_import(spot) or spot.is_written or not spot.text.startswith("."):
+        if not is_script_import(occurrence) or occurrence.is_written or not occurrence.text.startswith("."):
             return None
-        written = _join(spot.document.folder, spot.text)
+        written = _join(occurrence.document.folder, occurrence.text)
         stem = re.sub(r"\.[cm]?js$", "", written)
         choices = [written, *(f"{stem}{index}.{end}" for end in _SCRIPT_SUFFIXES for index in ("", "/index"))]
         if any(map(self._tree.exists, choices)):
             return None
-        return next((Reference(spot, path, Form.LINK) for path in choices if path in self._gone), None)
+        return next((Reference(occurrence, path, Form.LINK) for path in choices if path in self._gone), None)
 
-    def _read_module(self, spot: Spot) -> Reference | None:
-        parts = spot.text.split(".")[:8]
+    def _read_module(self, occurrence: Occurrence) -> Reference | None:
+        parts = occurrence.text.split(".")[:8]
         prefixes = (".".join(parts[:count]) for count in range(len(parts), 1, -1))
         module = next((name for name in prefixes if name in self._modules), None)
         if module is None:
@@ -179,10 +183,10 @@ class References:
         packages = (
             found for found in self._tree.holding(leaf) if f"/{found.path}".endswith(f"/{folder}/__init__.py")
         )
-        if any(words.contains(package.code, leaf) for package in packages):
+        if any(identifiers.contains(package.code, leaf) for package in packages):
             return None
-        is_import = spot.region is Region.CODE and re.search(r"\b(?:from|import) $", spot.before)
-        named = Spot(spot.document, spot.start, spot.start + len(module))
+        is_import = occurrence.region is Region.CODE and re.search(r"\b(?:from|import) $", occurrence.before)
+        named = Occurrence(occurrence.document, occurrence.start, occurrence.start + len(module))
         return Reference(named, self._modules[module], Form.LINK if is_import else Form.MODULE)
 
     def _exists_somewhere(self, tail: str) -> bool:
@@ -212,22 +216,24 @@ def tail_of(token: str) -> str:
     return re.sub(r"^(?:\.{0,2}/)+", "", token).rstrip("/")
 
 
-def is_script_import(spot: Spot) -> bool:
-    return _SCRIPT_IMPORT.search(spot.before[-12:]) is not None
+def is_script_import(occurrence: Occurrence) -> bool:
+    return _SCRIPT_IMPORT.search(occurrence.before[-12:]) is not None
 
 
 def _is_python_source(path: str) -> bool:
     return path.endswith(".py") and role_of(path) is Role.SOURCE
 
 
-def _is_link(spot: Spot) -> bool:
+def _is_link(occurrence: Occurrence) -> bool:
     return (
-        _LINK.search(spot.before[-120:]) is not None and spot.is_written and spot.region is not Region.SAMPLE
+        _LINK.search(occurrence.before[-120:]) is not None
+        and occurrence.is_written
+        and occurrence.region is not Region.SAMPLE
     )
 
 
-def _is_whole(spot: Spot) -> bool:
-    return not _PLAIN.match(spot.before[-1:]) and not _CONTINUES.match(spot.after)
+def _is_whole(occurrence: Occurrence) -> bool:
+    return not _PLAIN.match(occurrence.before[-1:]) and not _CONTINUES.match(occurrence.after)
 
 
 def _join(folder: str, path: str) -> str:

@@ -5,17 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from looseends.consequences.files.document import Occurrence
+from looseends.consequences.files.tree import folders_of
 from looseends.consequences.history import Event
 from looseends.consequences.project import Project
-from looseends.consequences.reading.document import Spot
-from looseends.consequences.reading.globs import Globs
-from looseends.consequences.reading.tree import folders_of
-from looseends.consequences.subjects import path_mentions, survival
-from looseends.consequences.subjects.lead import Lead, Mention, doubted, worth_confirming
+from looseends.consequences.removal import Mention, Removal, suppressed, worth_confirming
+from looseends.consequences.subjects import code_usage, path_mentions
 from looseends.consequences.subjects.path_references import Form, Reference, References
-from looseends.model.consequences import Evidence, Objection, Subject, SubjectKind
 from looseends.model.reasons import Reason
-from looseends.model.text import decode
+from looseends.model.scan import Evidence, Subject, SubjectKind, Suppression
+from looseends.text.decoding import decode
+from looseends.text.globs import Globs
 
 _MOVES_FOLLOWED = 20
 _WRITES = re.compile(
@@ -23,7 +23,7 @@ _WRITES = re.compile(
 )
 
 
-def find(project: Project) -> Iterator[Lead]:
+def find(project: Project) -> Iterator[Removal]:
     gone = _gone(project)
     references, ignores = References(project, gone), _Ignores(project)
     found: dict[str, list[Reference]] = defaultdict(list)
@@ -39,13 +39,13 @@ def find(project: Project) -> Iterator[Lead]:
         is_folder = path not in project.history.departures
         target = _destination(project, path, gone[path])
         thing = f"the folder `{path}`" if is_folder else f"`{path}`"
-        yield Lead(
+        yield Removal(
             subject=Subject(path, SubjectKind.PATH),
             cause=gone[path],
             statement=_statement(thing, target, was_moved=not is_folder and bool(gone[path].edit.new_path)),
             mentions=mentions,
             replacement=target,
-            objection=ignores.objection(path, is_folder) or _written_by_a_command(found[path]),
+            suppression=ignores.suppression(path, is_folder) or _written_by_a_command(found[path]),
         )
 
 
@@ -55,37 +55,47 @@ def _statement(thing: str, target: str | None, was_moved: bool) -> str:
     return f"moved {thing}, which has since been deleted" if was_moved else f"deleted {thing}"
 
 
-def _written_by_a_command(references: list[Reference]) -> Objection | None:
+def _written_by_a_command(references: list[Reference]) -> Suppression | None:
     for reference in references:
-        spot = reference.spot
+        occurrence = reference.occurrence
         if (
             reference.form is Form.PATH
-            and not spot.document.historical
-            and _WRITES.search(spot.before[-200:])
+            and not occurrence.document.historical
+            and _WRITES.search(occurrence.before[-200:])
         ):
-            return Objection(Reason.GENERATED, spot.evidence)
+            return Suppression(Reason.GENERATED, occurrence.evidence)
     return None
 
 
-def _named_by_code(project: Project, path: str, mentions: list[Mention]) -> Spot | None:
+def _named_by_code(project: Project, path: str, mentions: list[Mention]) -> Occurrence | None:
     """A file name that the code still holds is one that it reads or writes in other people's folders."""
-    admitted = {(mention.spot.document, mention.spot.index) for mention in mentions if not mention.objection}
+    admitted = {
+        (mention.occurrence.document, mention.occurrence.index)
+        for mention in mentions
+        if not mention.suppression
+    }
     name = path.rpartition("/")[2]
-    for spot in survival.source_spots(project, name) if "." in name else ():
-        is_whole = spot.before.endswith(("'", '"', path.removesuffix(name) or "/")) and spot.after[:1] in (
+    for occurrence in code_usage.source_occurrences(project, name) if "." in name else ():
+        is_whole = occurrence.before.endswith(
+            ("'", '"', path.removesuffix(name) or "/")
+        ) and occurrence.after[:1] in (
             "'",
             '"',
         )
-        if is_whole and not spot.document.is_setup and (spot.document, spot.index) not in admitted:
-            return spot
+        if (
+            is_whole
+            and not occurrence.document.is_setup
+            and (occurrence.document, occurrence.index) not in admitted
+        ):
+            return occurrence
     return None
 
 
-def _unless_it_must_resolve(mention: Mention, user: Spot) -> Mention:
+def _unless_it_must_resolve(mention: Mention, user: Occurrence) -> Mention:
     must_resolve = mention.broken or (
-        mention.spot.document.is_setup and mention.spot.document.suffix != "json"
+        mention.occurrence.document.is_setup and mention.occurrence.document.suffix != "json"
     )
-    return mention if must_resolve else doubted(mention.spot, Reason.NAMESAKE, user.evidence)
+    return mention if must_resolve else suppressed(mention.occurrence, Reason.NAMESAKE, user.evidence)
 
 
 def _gone(project: Project) -> dict[str, Event]:
@@ -131,9 +141,9 @@ class _Ignores:
             path: Globs((decode(self._tree.snapshot.read(path) or b"") or "").splitlines()) for path in files
         }
 
-    def objection(self, path: str, is_folder: bool) -> Objection | None:
+    def suppression(self, path: str, is_folder: bool) -> Suppression | None:
         for file, spec in self._specs.items():
             folder = file.removesuffix(".gitignore")
             if path.startswith(folder) and spec.match(path.removeprefix(folder) + "/" * is_folder):
-                return Objection(Reason.GENERATED, Evidence(f"ignores `{path}`", file))
+                return Suppression(Reason.GENERATED, Evidence(f"ignores `{path}`", file))
         return None

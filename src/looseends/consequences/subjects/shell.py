@@ -2,8 +2,8 @@
 
 import re
 
-from looseends.consequences.reading.document import Spot
-from looseends.consequences.reading.lexing import Region
+from looseends.consequences.files.document import Occurrence
+from looseends.consequences.files.lexer import Region
 
 _SEPARATOR = re.compile(r"\|\|?|&&|;|\$\(")
 _WORD = re.compile(r"[\w@./:=~-]+")
@@ -11,19 +11,19 @@ _PREAMBLE = re.compile(r"-|sudo|env|time|exec|RUN|CMD|ENTRYPOINT|\w+=\S*|(?:run|
 _CONTINUED_LINES = 30
 
 
-def is_command_like(spot: Spot) -> bool:
+def is_command_like(occurrence: Occurrence) -> bool:
     """Whether the text here is set as code, and is not a sentence."""
-    return spot.code_span is not None or spot.region not in (Region.PROSE, Region.COMMENT)
+    return occurrence.code_span is not None or occurrence.region not in (Region.PROSE, Region.COMMENT)
 
 
-def words_before(spot: Spot) -> list[str]:
-    """Return the words of the command up to the spot, from the program's name on."""
-    text = spot.before
-    if spot.code_span is not None:
+def words_before(occurrence: Occurrence) -> list[str]:
+    """Return the words of the command up to the occurrence, from the program's name on."""
+    text = occurrence.before
+    if occurrence.code_span is not None:
         text = re.split(r"`|<code>", text)[-1]
     else:
-        lines = spot.document.lines
-        for index in range(spot.index - 1, max(-1, spot.index - _CONTINUED_LINES), -1):
+        lines = occurrence.document.lines
+        for index in range(occurrence.index - 1, max(-1, occurrence.index - _CONTINUED_LINES), -1):
             if not lines[index].rstrip().endswith("\\"):
                 break
             text = f"{lines[index]} {text}"
@@ -33,8 +33,8 @@ def words_before(spot: Spot) -> list[str]:
     return found
 
 
-def programs_before(spot: Spot) -> list[str]:
-    return [_program_name(word) for word in words_before(spot)]
+def programs_before(occurrence: Occurrence) -> list[str]:
+    return [_program_name(word) for word in words_before(occurrence)]
 
 
 def _program_name(word: str) -> str:

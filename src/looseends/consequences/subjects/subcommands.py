@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from looseends.consequences.files.document import Occurrence
 from looseends.consequences.project import Project
-from looseends.consequences.reading import words
-from looseends.consequences.reading.document import Spot
-from looseends.consequences.subjects import options, removals, shell, vocabulary
-from looseends.consequences.subjects.lead import Lead, Mention
-from looseends.model.consequences import Objection, Subject, SubjectKind
+from looseends.consequences.removal import Mention, Removal
+from looseends.consequences.subjects import common_names, derived_options, removed_declarations, shell
 from looseends.model.reasons import Reason
+from looseends.model.scan import Subject, SubjectKind, Suppression
+from looseends.text import identifiers
 
 _NEXT_WORDS = re.compile(r" +([a-z][\w:-]*\w)(?: ([a-z][\w:-]*\w))?(?![\w./=])")
 _CALLED_ONE = re.compile(r"`([a-z][\w-]+)`+ (?:sub)?command\b")
@@ -18,7 +18,7 @@ _RUNNERS = frozenset("run exec -m -- npx uvx bunx python python3 yarn pnpm".spli
 _COMMAND_FILE = re.compile(r"(?:^|/)management/commands/([a-z]\w+)\.py$")  # Django
 
 
-def find(project: Project) -> Iterator[Lead]:
+def find(project: Project) -> Iterator[Removal]:
     departures = project.history.departures
     files = {
         match[1]: event
@@ -26,46 +26,54 @@ def find(project: Project) -> Iterator[Lead]:
         if (match := _COMMAND_FILE.search(path))
     }
     invocations = _invocations(project)
-    for name in project.dead_ends.unknown("subcommands", invocations):
+    for name in project.negative_cache.unknown("subcommands", invocations):
         if name in files and f"{name}.py" not in project.tree.by_name:
             subject, mentions = Subject(name, SubjectKind.SUBCOMMAND), _mentions(project, invocations[name])
-            yield Lead(subject, files[name], f"removed the subcommand `{name}`", mentions)
+            yield Removal(subject, files[name], f"removed the subcommand `{name}`", mentions)
             continue
-        events = removals.losses_in_source(project, name, name.replace("-", "_"), name.rpartition(":")[2])
+        events = removed_declarations.losses_in_source(
+            project, name, name.replace("-", "_"), name.rpartition(":")[2]
+        )
         mentions = _mentions(project, invocations[name]) if events else []
-        life = _life(project, name) if mentions else None
-        is_worth_it = mentions and (project.thorough or not life)
+        alive_at = _still_declared(project, name) if mentions else None
+        is_worth_it = mentions and (project.thorough or not alive_at)
         if is_worth_it and (
-            removal := removals.last_removal(project, events, name, [SubjectKind.SUBCOMMAND])
+            removed := removed_declarations.last_removed(project, events, name, [SubjectKind.SUBCOMMAND])
         ):
-            yield removals.lead_from(project, removal, mentions, life)
+            yield removed_declarations.removal_from(project, removed, mentions, alive_at)
         elif name not in files:
-            project.dead_ends.note("subcommands", name)
+            project.negative_cache.note("subcommands", name)
 
 
-def _invocations(project: Project) -> dict[str, list[tuple[Spot | None, Spot]]]:
+def _invocations(project: Project) -> dict[str, list[tuple[Occurrence | None, Occurrence]]]:
     """Return each word that follows one of our programs, with that program, or is called a command."""
-    found: dict[str, list[tuple[Spot | None, Spot]]] = defaultdict(list)
-    for program in (spot for command in sorted(project.identity.commands) for spot in project.spots(command)):
+    found: dict[str, list[tuple[Occurrence | None, Occurrence]]] = defaultdict(list)
+    for program in (
+        occurrence
+        for command in sorted(project.identity.commands)
+        for occurrence in project.occurrences(command)
+    ):
         if following := _NEXT_WORDS.match(program.document.text, program.end):
             for group in (1, 2) if following[2] else (1,):
-                found[following[group]].append((program, Spot(program.document, *following.span(group))))
+                found[following[group]].append(
+                    (program, Occurrence(program.document, *following.span(group)))
+                )
     for document in (document for document in project.documents() if document.is_prose):
         for match in _CALLED_ONE.finditer(document.text):
-            found[match[1]].append((None, Spot(document, *match.span(1))))
+            found[match[1]].append((None, Occurrence(document, *match.span(1))))
     return found
 
 
-def _mentions(project: Project, invocations: list[tuple[Spot | None, Spot]]) -> list[Mention]:
-    others = vocabulary.PROGRAMS - project.identity.commands
+def _mentions(project: Project, invocations: list[tuple[Occurrence | None, Occurrence]]) -> list[Mention]:
+    others = common_names.PROGRAMS - project.identity.commands
     return [
         Mention(word)
         for program, word in invocations
-        if (_is_invoked(program) if program else others.isdisjoint(words.words(word.passage.lower())))
+        if (_is_invoked(program) if program else others.isdisjoint(identifiers.words(word.passage.lower())))
     ]
 
 
-def _is_invoked(program: Spot) -> bool:
+def _is_invoked(program: Occurrence) -> bool:
     """Whether the project's name here is the program, as opposed to an argument or a word in a message."""
     is_message = not (program.is_written or program.document.is_setup or program.code_span)
     if is_message or not shell.is_command_like(program):
@@ -74,10 +82,10 @@ def _is_invoked(program: Spot) -> bool:
     return not before or before[-1] in _RUNNERS
 
 
-def _life(project: Project, name: str) -> Objection | None:
+def _still_declared(project: Project, name: str) -> Suppression | None:
     for spelling in dict.fromkeys((name, name.replace("-", "_"))):
-        for document in options.sources(project, spelling):
-            if life := options.declaration_in(project, document, name, SubjectKind.SUBCOMMAND):
-                return life
-    spot = next(options.quoted(project, name), None) or options.field_for(project, name)
-    return Objection(Reason.DERIVED_NAME, spot.evidence) if spot else None
+        for document in derived_options.sources(project, spelling):
+            if alive_at := derived_options.declaration_in(project, document, name, SubjectKind.SUBCOMMAND):
+                return alive_at
+    occurrence = next(derived_options.quoted(project, name), None) or derived_options.field_for(project, name)
+    return Suppression(Reason.DERIVED_NAME, occurrence.evidence) if occurrence else None

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from looseends.consequences import cues
+from looseends.consequences.files.document import Occurrence
+from looseends.consequences.files.lexer import Region
+from looseends.consequences.files.roles import Role
 from looseends.consequences.project import Project
-from looseends.consequences.reading import words
-from looseends.consequences.reading.document import Spot
-from looseends.consequences.reading.lexing import Region
-from looseends.consequences.reading.roles import Role
+from looseends.consequences.removal import Mention, Removal, suppressed
 from looseends.consequences.subjects import audience, shell
-from looseends.consequences.subjects.lead import Lead, Mention, doubted
-from looseends.model.consequences import Evidence, Objection, Subject, SubjectKind
 from looseends.model.reasons import Reason
+from looseends.model.scan import Evidence, Subject, SubjectKind, Suppression
+from looseends.text import identifiers
 
 
 class Tool(NamedTuple):
@@ -47,59 +47,68 @@ TOOLS = (
 )
 
 
-def find(project: Project) -> Iterator[Lead]:
+def find(project: Project) -> Iterator[Removal]:
     gone = [path for path in project.history.departures if path.count("/") <= 1]
     for tool in TOOLS:
         config = next((path for path in gone if re.fullmatch(tool.config, path)), None)
         if config is None:
             continue
-        spots = [spot for word in tool.spellings.split() for spot in project.spots(word.replace("+", " "))]
-        yield Lead(
+        occurrences = [
+            occurrence
+            for word in tool.spellings.split()
+            for occurrence in project.occurrences(word.replace("+", " "))
+        ]
+        yield Removal(
             subject=Subject(tool.name, SubjectKind.TOOL),
             cause=project.history.departures[config],
             statement=f"dropped {tool.name} by deleting `{config}`",
             mentions=[
-                Mention(s) if _relies(project, tool, s) else doubted(s, Reason.NAMESAKE) for s in spots
+                Mention(s) if _relies(project, tool, s) else suppressed(s, Reason.NAMESAKE)
+                for s in occurrences
             ],
             declaration=Evidence("", config),
-            objection=_life(project, tool, spots),
+            suppression=_still_declared(project, tool, occurrences),
         )
 
 
-def _life(project: Project, tool: Tool, spots: list[Spot]) -> Objection | None:
+def _still_declared(project: Project, tool: Tool, occurrences: list[Occurrence]) -> Suppression | None:
     """The config may have moved, or been folded into another file."""
     pattern = re.compile(rf"(?:^|/)(?:{tool.config})$")
     if moved := min(filter(pattern.search, project.tree.files), default=None):
-        return Objection(Reason.RETURNED, Evidence(f"configures {tool.name}", moved))
-    for spot in spots if not tool.is_service else ():
+        return Suppression(Reason.RETURNED, Evidence(f"configures {tool.name}", moved))
+    for occurrence in occurrences if not tool.is_service else ():
         if (
-            spot.document.role in (Role.CI, Role.CONFIG)
-            and not spot.is_written
-            and "ignore" not in spot.document.name
+            occurrence.document.role in (Role.CI, Role.CONFIG)
+            and not occurrence.is_written
+            and "ignore" not in occurrence.document.name
         ):
-            return Objection(Reason.RETURNED, spot.evidence)
+            return Suppression(Reason.RETURNED, occurrence.evidence)
     return None
 
 
-def _relies(project: Project, tool: Tool, spot: Spot) -> bool:
-    if not spot.document.is_prose or (spot.before.endswith(("/", "-")) and not tool.is_service):
+def _relies(project: Project, tool: Tool, occurrence: Occurrence) -> bool:
+    if not occurrence.document.is_prose or (occurrence.before.endswith(("/", "-")) and not tool.is_service):
         return False
     if not tool.is_service:
         runs_it = (
-            shell.is_command_like(spot)
-            and not shell.words_before(spot)
-            and not spot.after.startswith((".", "-"))
+            shell.is_command_like(occurrence)
+            and not shell.words_before(occurrence)
+            and not occurrence.after.startswith((".", "-"))
         )
-        installs_us = any(words.folded(word) in project.identity.names for word in spot.after.split())
-        return runs_it and not installs_us and audience.is_for_contributors(spot)
-    is_a_person = re.match(r" [A-Z][a-z]+\b", spot.after) and not _is_about_builds(spot)
-    if is_a_person or spot.region is Region.SAMPLE:
+        installs_us = any(
+            identifiers.folded(word) in project.identity.names for word in occurrence.after.split()
+        )
+        return runs_it and not installs_us and audience.is_for_contributors(occurrence)
+    is_a_person = re.match(r" [A-Z][a-z]+\b", occurrence.after) and not _is_about_builds(occurrence)
+    if is_a_person or occurrence.region is Region.SAMPLE:
         return False
-    if re.search(r"https?://\S*$", spot.before):
-        return any(slug in spot.line.lower() for slug in project.identity.slugs)
-    is_badge = spot.before.endswith("|") and spot.document.suffix == "rst"
-    return is_badge or (audience.is_for_contributors(spot) and not cues.found("example", spot.before[-25:]))
+    if re.search(r"https?://\S*$", occurrence.before):
+        return any(slug in occurrence.line.lower() for slug in project.identity.slugs)
+    is_badge = occurrence.before.endswith("|") and occurrence.document.suffix == "rst"
+    return is_badge or (
+        audience.is_for_contributors(occurrence) and not cues.found("example", occurrence.before[-25:])
+    )
 
 
-def _is_about_builds(spot: Spot) -> bool:
-    return re.search(r"(?i)\b(?:ci|builds?|tests?)\b", spot.line) is not None
+def _is_about_builds(occurrence: Occurrence) -> bool:
+    return re.search(r"(?i)\b(?:ci|builds?|tests?)\b", occurrence.line) is not None

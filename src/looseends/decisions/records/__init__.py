@@ -16,7 +16,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from looseends.decisions.keystrokes import as_typed
-from looseends.decisions.records.places import places_among
+from looseends.decisions.records.locations import locations_among
 from looseends.decisions.records.record import Record
 from looseends.model.decisions import Decision, Status
 
@@ -45,8 +45,8 @@ def load_records(
     paths: Collection[str], read: Callable[[str], str | None], named: Sequence[str] = ()
 ) -> Records:
     """Parse the records among these paths: those found by convention, and those `named`."""
-    places = places_among(paths, read, named)
-    if not places:
+    locations = locations_among(paths, read, named)
+    if not locations:
         return Records()
     from looseends.decisions.records.recognition import records_in
 
@@ -54,7 +54,9 @@ def load_records(
         text = read(path)
         return text and as_typed(text)
 
-    return Records(tuple(record for place in places for record in records_in(place, read_as_typed)), paths)
+    return Records(
+        tuple(record for location in locations for record in records_in(location, read_as_typed)), paths
+    )
 
 
 def read_records(

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from looseends.decisions.dates import certain_date_in, first_date
-from looseends.decisions.records.sentences import id_at_start
+from looseends.decisions.records.references import id_at_start
 from looseends.decisions.records.statuses import status_named
 from looseends.model.decisions import Status
 

@@ -6,11 +6,11 @@ from collections.abc import Callable
 
 from looseends.decisions.records.cues import Role
 from looseends.decisions.records.fields import front_matter_fields
+from looseends.decisions.records.locations import Location, LocationKind, is_opening_page, name_of
 from looseends.decisions.records.logs import entries_in
 from looseends.decisions.records.outline import outline
 from looseends.decisions.records.page import Page, Part
-from looseends.decisions.records.places import Place, Shelf, is_opening_page, name_of
-from looseends.decisions.records.reading import read_record
+from looseends.decisions.records.parser import read_record
 from looseends.decisions.records.record import Record
 from looseends.decisions.records.statuses import lists_options
 from looseends.model.decisions import Status
@@ -33,23 +33,23 @@ _PLACEHOLDER = re.compile(
 _NUMBER_FIRST = re.compile(r"^[A-Z]{0,5}[- ]?(?:\d+|N)\W{1,2} ")
 
 
-def records_in(place: Place, read: Callable[[str], str | None]) -> list[Record]:
-    name = name_of(place.path)
-    if place.shelf != Shelf.NAMED_FILE and _GUIDE_NAME.fullmatch(name):
+def records_in(location: Location, read: Callable[[str], str | None]) -> list[Record]:
+    name = name_of(location.path)
+    if location.kind != LocationKind.NAMED_FILE and _GUIDE_NAME.fullmatch(name):
         return []
-    if (_TEMPLATE_NAME.fullmatch(name) and not place.is_numbered) or not (text := read(place.path)):
+    if (_TEMPLATE_NAME.fullmatch(name) and not location.is_numbered) or not (text := read(location.path)):
         return []
-    front_matter, file = outline(place.path, text)
+    front_matter, file = outline(location.path, text)
     page = Page(file, front_matter_fields(front_matter))
-    may_be_log = place.shelf in (Shelf.LOG, Shelf.NAMED_FILE)
-    if may_be_log or (place.shelf == Shelf.RECORDS and not page.first(Role.STATUS)):
+    may_be_log = location.kind in (LocationKind.LOG, LocationKind.NAMED_FILE)
+    if may_be_log or (location.kind == LocationKind.RECORDS and not page.first(Role.STATUS)):
         is_whole = all(page.first(role) for role in (Role.STATUS, Role.BACKGROUND, Role.DECISION))
-        entries = entries_in(file, is_log=may_be_log and not is_whole and not place.is_numbered)
+        entries = entries_in(file, is_log=may_be_log and not is_whole and not location.is_numbered)
         if any(entry.line != page.line for entry in entries):
-            return _of_log([entry for entry in entries if not _is_blank_form(entry)], place.path)
-    record = read_record(page, place.path)
+            return _of_log([entry for entry in entries if not _is_blank_form(entry)], location.path)
+    record = read_record(page, location.path)
     is_template = _is_blank_form(page) or (_TEMPLATE_NAME.fullmatch(name) and not _is_filled_in(record))
-    return [record] if not is_template and _is_decision(place, page, record) else []
+    return [record] if not is_template and _is_decision(location, page, record) else []
 
 
 def _of_log(entries: list[Page], path: str) -> list[Record]:
@@ -77,17 +77,19 @@ def _is_filled_in(record: Record) -> bool:
     return record.status == Status.ACCEPTED and record.date is not None
 
 
-def _is_decision(place: Place, page: Page, record: Record) -> bool:
+def _is_decision(location: Location, page: Page, record: Record) -> bool:
     has_status = record.status != Status.UNKNOWN
     has_decision = bool(page.first(Role.DECISION))
-    if place.shelf == Shelf.PROPOSALS:
-        return has_status and not place.is_odd_one_out
-    if is_opening_page(place.path):
+    if location.kind == LocationKind.PROPOSALS:
+        return has_status and not location.is_odd_one_out
+    if is_opening_page(location.path):
         # It is a record only if the record has a folder to itself.
-        return has_status and bool(place.is_numbered or page.first(Role.DECISION, Role.BACKGROUND, Role.DATE))
-    if place.is_numbered or place.shelf == Shelf.NAMED_FILE:
+        return has_status and bool(
+            location.is_numbered or page.first(Role.DECISION, Role.BACKGROUND, Role.DATE)
+        )
+    if location.is_numbered or location.kind == LocationKind.NAMED_FILE:
         return has_status or bool(page.written_title) or has_decision
-    if place.is_odd_one_out or place.shelf == Shelf.LOG:
+    if location.is_odd_one_out or location.kind == LocationKind.LOG:
         in_front_matter = any(part == Part.FRONT_MATTER for part, _ in page.parts(Role.STATUS))
         return (has_decision and bool(page.first(Role.STATUS, Role.BACKGROUND))) or (
             has_status and in_front_matter

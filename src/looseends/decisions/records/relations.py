@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from looseends.decisions.records.cues import wording
 from looseends.decisions.records.record import Reference
-from looseends.decisions.records.sentences import MARK, Sentence, sentences_in
+from looseends.decisions.records.references import MARK, Sentence, sentences_in
 from looseends.decisions.records.statuses import is_limited
 
 _BARE_NUMBER = r"#?\d{1,5}(?![\w/-]|\.\d)"

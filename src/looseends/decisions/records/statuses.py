@@ -7,7 +7,7 @@ from datetime import date
 
 from looseends.decisions.dates import certain_date_in, first_date
 from looseends.decisions.records.cues import any_of, wording
-from looseends.decisions.records.sentences import MARK, sentences_in
+from looseends.decisions.records.references import MARK, sentences_in
 from looseends.model.decisions import Status
 
 # The order in which a record passes through them. Authors append, so the furthest is the latest.

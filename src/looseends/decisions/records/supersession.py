@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from looseends.decisions.assignments import assignment_in
-from looseends.decisions.records.catalogue import Catalogue
 from looseends.decisions.records.record import Record
+from looseends.decisions.records.resolver import Resolver
 from looseends.decisions.records.statuses import ENDED
 from looseends.model.decisions import Decision, Status
 
@@ -15,21 +15,21 @@ _NEVER_IN_FORCE = (Status.PROPOSED, Status.REJECTED, Status.WITHDRAWN)
 def resolve(
     records: Sequence[Record], paths: Collection[str], overrides: Mapping[str, Status]
 ) -> list[Decision]:
-    succession = _Succession(records, Catalogue(records, paths), overrides)
+    succession = _Succession(records, Resolver(records, paths), overrides)
     return [succession.decision(record) for record in records]
 
 
 class _Succession:
     def __init__(
-        self, records: Sequence[Record], catalogue: Catalogue, overrides: Mapping[str, Status]
+        self, records: Sequence[Record], resolver: Resolver, overrides: Mapping[str, Status]
     ) -> None:
         self._records = {record.id: record for record in records}
         self._statuses = {record.id: overrides.get(record.id, record.status) for record in records}
         self._successors: dict[str, set[str]] = defaultdict(set)
         self._conflicts: dict[str, list[str]] = defaultdict(list)
         for record in records:
-            self._follow_successors(record, catalogue)
-            self._follow_predecessors(record, catalogue)
+            self._follow_successors(record, resolver)
+            self._follow_predecessors(record, resolver)
         self._in_a_circle = _circular(self._successors)
 
     def decision(self, record: Record) -> Decision:
@@ -60,11 +60,11 @@ class _Succession:
             date_conflict=record.date_conflict,
         )
 
-    def _follow_successors(self, record: Record, catalogue: Catalogue) -> None:
+    def _follow_successors(self, record: Record, resolver: Resolver) -> None:
         for reference in record.successors:
-            successor = catalogue.find(reference, record)
+            successor = resolver.find(reference, record)
             if successor is None:
-                if catalogue.is_missing(reference, record):
+                if resolver.is_missing(reference, record):
                     self._conflicts[record.id].append(f"Its successor, {reference.written}, does not exist.")
                 continue
             status, own = self._statuses[successor.id], self._statuses[record.id]
@@ -75,12 +75,12 @@ class _Succession:
                     f"It calls itself superseded, but its successor {_name(successor)} is {status}."
                 )
 
-    def _follow_predecessors(self, record: Record, catalogue: Catalogue) -> None:
+    def _follow_predecessors(self, record: Record, resolver: Resolver) -> None:
         status = self._statuses[record.id]
         if status in _NEVER_IN_FORCE:
             return
         for reference in record.predecessors:
-            older = catalogue.find(reference, record)
+            older = resolver.find(reference, record)
             # A record that may never have been adopted cannot end one that was.
             if older and (status, self._statuses[older.id]) != (Status.UNKNOWN, Status.ACCEPTED):
                 self._successors[older.id].add(record.id)

@@ -1,6 +1,6 @@
 """The agent hosts. Each has one module, with its `HOST`."""
 
-from looseends.delivery.hosts.dialect import Host
+from looseends.delivery.hosts.protocol import Host
 
 NAMES = ("claude", "codex", "gemini", "cursor")
 

@@ -1,4 +1,4 @@
-from looseends.delivery.hosts.dialect import Host
+from looseends.delivery.hosts.protocol import Host
 
 
 class ClaudeCode(Host):

@@ -1,5 +1,5 @@
-from looseends.delivery.hosts.dialect import Host, Json
-from looseends.delivery.occasions import Occasion
+from looseends.delivery.hook_events import HookEvent
+from looseends.delivery.hosts.protocol import Host, Json
 
 _FILE_LINES = ("*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: ")
 
@@ -15,16 +15,16 @@ class Codex(Host):
         "SessionEnd": None,
     }
 
-    def read_tool(self, occasion: Occasion, given: Json) -> None:
+    def read_tool(self, event: HookEvent, given: Json) -> None:
         """An edit is a patch, which may stand inside a shell command."""
-        super().read_tool(occasion, given)
-        before, is_a_patch, rest = occasion.command.partition("*** Begin Patch")
+        super().read_tool(event, given)
+        before, is_a_patch, rest = event.command.partition("*** Begin Patch")
         if is_a_patch:
             lines = rest.partition("\n*** End Patch")[0].splitlines()
-            occasion.command = before
-            occasion.paths = [line.partition(": ")[2] for line in lines if line.startswith(_FILE_LINES)]
-            occasion.written = "\n".join(line[1:] for line in lines if line.startswith("+"))
-            occasion.replaced = "\n".join(line[1:] for line in lines if line.startswith("-"))
+            event.command = before
+            event.paths = [line.partition(": ")[2] for line in lines if line.startswith(_FILE_LINES)]
+            event.written = "\n".join(line[1:] for line in lines if line.startswith("+"))
+            event.replaced = "\n".join(line[1:] for line in lines if line.startswith("-"))
 
 
 HOST = Codex()

@@ -1,5 +1,5 @@
-from looseends.delivery.hosts.dialect import Host, Json
-from looseends.delivery.occasions import COMPACTING, END, PROMPT, START, STOP, TOOL, Occasion
+from looseends.delivery.hook_events import COMPACTING, END, PROMPT, START, STOP, TOOL, HookEvent
+from looseends.delivery.hosts.protocol import Host, Json
 
 
 class Cursor(Host):
@@ -25,21 +25,21 @@ class Cursor(Host):
         "sessionEnd": END,
     }
 
-    def read(self, payload: Json) -> Occasion | None:
-        occasion = super().read(payload)
-        if occasion is None:
+    def read(self, payload: Json) -> HookEvent | None:
+        event = super().read(payload)
+        if event is None:
             return None
         roots = payload.get("workspace_roots")
-        if not occasion.folder and isinstance(roots, list) and roots:
-            occasion.folder = str(roots[0])
-        occasion.session = str(payload.get("conversation_id") or occasion.session)
-        occasion.may_refuse = occasion.event.lower() == "pretooluse"
-        occasion.may_inform = not occasion.may_refuse
-        occasion.is_repeat |= payload.get("status") in ("aborted", "error")  # the user wants it to stop
-        return occasion
+        if not event.folder and isinstance(roots, list) and roots:
+            event.folder = str(roots[0])
+        event.session = str(payload.get("conversation_id") or event.session)
+        event.may_refuse = event.name.lower() == "pretooluse"
+        event.may_inform = not event.may_refuse
+        event.is_repeat |= payload.get("status") in ("aborted", "error")  # the user wants it to stop
+        return event
 
-    def inform(self, occasion: Occasion, text: str) -> Json:
-        return {"additional_context": text, **({"continue": True} if occasion.moment == PROMPT else {})}
+    def inform(self, event: HookEvent, text: str) -> Json:
+        return {"additional_context": text, **({"continue": True} if event.moment == PROMPT else {})}
 
     def refuse(self, reason: str) -> Json:
         return {"permission": "deny", "agent_message": reason}

@@ -1,5 +1,5 @@
-from looseends.delivery.hosts.dialect import Host, Json
-from looseends.delivery.occasions import COMPACTING, END, PROMPT, START, STOP, TOOL, Occasion
+from looseends.delivery.hook_events import COMPACTING, END, PROMPT, START, STOP, TOOL, HookEvent
+from looseends.delivery.hosts.protocol import Host, Json
 
 
 class Gemini(Host):
@@ -24,13 +24,13 @@ class Gemini(Host):
         "SessionEnd": END,
     }
 
-    def read(self, payload: Json) -> Occasion | None:
-        occasion = super().read(payload)
-        if occasion is None or (occasion.moment == COMPACTING and payload.get("trigger") != "manual"):
+    def read(self, payload: Json) -> HookEvent | None:
+        event = super().read(payload)
+        if event is None or (event.moment == COMPACTING and payload.get("trigger") != "manual"):
             return None  # the automatic one fires before every model turn, whether or not anything is cut
-        occasion.may_refuse = occasion.event == "BeforeTool"
-        occasion.may_inform = not occasion.may_refuse
-        return occasion
+        event.may_refuse = event.name == "BeforeTool"
+        event.may_inform = not event.may_refuse
+        return event
 
     def refuse(self, reason: str) -> Json:
         return {"decision": "deny", "reason": reason}

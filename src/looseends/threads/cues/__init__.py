@@ -39,7 +39,7 @@ class Language(dict[str, re.Pattern[str]]):
         return f"(?:{_REFERENCE.sub(lambda reference: self._source(reference[1]), choices)})"
 
 
-class Wording:
+class CueText:
     """A piece of lower-case text, to be searched for the cues of each language that it is written in."""
 
     __slots__ = ("_languages", "text")
@@ -58,9 +58,9 @@ class Wording:
     def hints_at(self, hints: str) -> bool:
         return self.find(hints, before=" ") is not None
 
-    def before(self, cue: str) -> "Wording":
+    def before(self, cue: str) -> "CueText":
         found = self.find(cue)
-        return Wording(self.text[: found.start()]) if found else self
+        return CueText(self.text[: found.start()]) if found else self
 
     def has(self, cue: str) -> bool:
         for language in self._languages:  # noqa: SIM110 - a generator would cost more than most searches

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from looseends.model.errors import LooseEndsError
+from looseends.errors import LooseEndsError
 from looseends.model.turns import Role
 from looseends.threads.readers import (
     aider,
@@ -17,8 +17,8 @@ from looseends.threads.readers import (
     openclaw,
     specstory,
 )
-from looseends.threads.readers.draft import Draft
 from looseends.threads.readers.rows import Row, rows_of, start_of_json
+from looseends.threads.readers.turn_buffer import TurnBuffer
 from looseends.threads.source import Source
 
 ROW_READERS = (claude_code, codex, openclaw, gemini, messages)
@@ -34,42 +34,42 @@ _SPOKEN_LINE = re.compile(r"[^\W\d_]{2}\W{0,3}(?: |$)")
 _CODE_LINE = re.compile(r"[;{}(]\s*$|\w\(.*\)|\w ?= ?\S|^\s*(?:import|def|class) ")
 
 
-def read_source(source: Source, draft: Draft) -> str:
+def read_source(source: Source, buffer: TurnBuffer) -> str:
     """Read it into the draft, and return the name of its format."""
-    format_name = _read_whole_lines(source, draft)
+    format_name = _read_whole_lines(source, buffer)
     if source.has_dropped_a_line:
-        draft.skip()
+        buffer.skip()
     return format_name
 
 
-def _read_whole_lines(source: Source, draft: Draft) -> str:
+def _read_whole_lines(source: Source, buffer: TurnBuffer) -> str:
     start = start_of_json(source.head)
     if start is not None:
-        return read_rows(rows_of(source, start, draft.skip), draft, source.name)
+        return read_rows(rows_of(source, start, buffer.skip), buffer, source.name)
     for reader in TEXT_READERS:
         if reader.recognises(source.head):
-            reader.read(source.lines(), draft)
+            reader.read(source.lines(), buffer)
             return str(reader.NAME)
     if _OTHER_DOCUMENT.match(source.head):
         raise _unrecognised(source.name)
     if chat.recognises(source.head):
-        chat.read(source.lines(), draft)
+        chat.read(source.lines(), buffer)
         return chat.NAME
     if not _is_speech(source.head):
         raise _unrecognised(source.name)
     for line in source.lines():
-        draft.say(Role.PERSON, line)
+        buffer.say(Role.PERSON, line)
     return "lines"
 
 
-def read_rows(rows: Iterable[Row], draft: Draft, name: str) -> str:
+def read_rows(rows: Iterable[Row], buffer: TurnBuffer, name: str) -> str:
     remaining: Iterator[Row] = iter(rows)
     unknown = 0
     for row in remaining:
         for reader in ROW_READERS:
             if reader.recognises(row):
-                draft.skip(unknown if reader is messages else 0)
-                reader.read(chain([row], remaining), draft)
+                buffer.skip(unknown if reader is messages else 0)
+                reader.read(chain([row], remaining), buffer)
                 return str(reader.NAME)
         unknown += "type" not in row and "sessionId" not in row
     raise _unrecognised(name)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from looseends.model.turns import Role
-from looseends.threads.readers.draft import Draft
+from looseends.threads.readers.turn_buffer import TurnBuffer
 
 NAME = "aider"
 
@@ -18,7 +18,7 @@ def recognises(head: str) -> bool:
     return re.search(rf"(?m)^{_SESSION}", head[:2000]) is not None
 
 
-def read(lines: Iterable[str], draft: Draft) -> None:
+def read(lines: Iterable[str], buffer: TurnBuffer) -> None:
     started = ""
     last_prompt = None
     for voice, run in groupby(_voiced(lines), key=lambda pair: pair[0]):
@@ -28,13 +28,13 @@ def read(lines: Iterable[str], draft: Draft) -> None:
         elif voice == "user":
             prompt = _CHAT_COMMAND.sub("", "\n".join(texts), count=1)
             if prompt != last_prompt:  # `/code X` is logged with and without the command
-                draft.say(Role.USER, prompt, timestamp=started)
+                buffer.say(Role.USER, prompt, timestamp=started)
             last_prompt = prompt
         elif voice == "tool":
             for action in filter(None, map(_ACTION.match, texts)):
-                draft.call(action[1], action[2], ok=not action[2].rstrip().endswith(": n"))
+                buffer.call(action[1], action[2], ok=not action[2].rstrip().endswith(": n"))
         elif any(texts):
-            draft.say(Role.AGENT, "\n".join(texts), timestamp=started)
+            buffer.say(Role.AGENT, "\n".join(texts), timestamp=started)
             last_prompt = None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from looseends.model.turns import Role
-from looseends.threads.readers.draft import Draft
+from looseends.threads.readers.turn_buffer import TurnBuffer
 
 _SPEECH = (None, "text", "Text", "input_text", "output_text")
 _ANSWERS = ("User has answered your question", "Your questions have been answered")
@@ -20,20 +20,20 @@ def text_of(content: object) -> str:
     return "\n\n".join(_texts(content)) if isinstance(content, list) else ""
 
 
-def read_calls(content: object, draft: Draft) -> None:
+def read_calls(content: object, buffer: TurnBuffer) -> None:
     for block in content if isinstance(content, list) else ():
         if isinstance(block, dict) and block.get("type") in ("tool_use", "toolCall"):
-            draft.call(block.get("name"), block.get("input", block.get("arguments")), block.get("id"))
+            buffer.call(block.get("name"), block.get("input", block.get("arguments")), block.get("id"))
 
 
-def read_results(content: object, draft: Draft) -> None:
+def read_results(content: object, buffer: TurnBuffer) -> None:
     for block in content if isinstance(content, list) else ():
         if isinstance(block, dict) and block.get("type") == "tool_result":
             output = text_of(block.get("content"))
             failed = block.get("is_error")
-            draft.result(block.get("tool_use_id"), not (failed or output.startswith(_FAILURES)))
+            buffer.result(block.get("tool_use_id"), not (failed or output.startswith(_FAILURES)))
             if speech := user_speech_in(output):
-                draft.say(Role.USER, speech)
+                buffer.say(Role.USER, speech)
 
 
 def user_speech_in(output: str) -> str:

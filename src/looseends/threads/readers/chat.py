@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from looseends.threads.readers import layouts
-from looseends.threads.readers.draft import Draft, role_of
 from looseends.threads.readers.layouts import Layout, label
+from looseends.threads.readers.turn_buffer import TurnBuffer, role_of
 
 NAME = "chat"
 
@@ -26,7 +26,7 @@ def recognises(head: str) -> bool:
     return layouts.layout_of("\n".join(map(_plain, head.split("\n", 600)[:600]))) is not None
 
 
-def read(lines: Iterable[str], draft: Draft) -> None:
+def read(lines: Iterable[str], buffer: TurnBuffer) -> None:
     lines = map(_plain, lines)
     first = list(islice(lines, 600))
     head = "\n".join(first)
@@ -37,9 +37,9 @@ def read(lines: Iterable[str], draft: Draft) -> None:
         if relayed := _RELAYED.match(text):  # by a bridge from another network
             speaker, text = relayed["speaker"] or relayed["bridged"], text[relayed.end() :]
         if _BOTS.fullmatch(speaker):
-            draft.pass_over()
+            buffer.pass_over()
         elif not _CORRECTION.match(text):
-            draft.say(role_of(speaker), text, speaker=speaker, timestamp=message.time)
+            buffer.say(role_of(speaker), text, speaker=speaker, timestamp=message.time)
 
 
 @dataclass

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from looseends.model.turns import Role
 from looseends.threads.readers.blocks import read_calls, read_results, text_of
-from looseends.threads.readers.draft import Draft
 from looseends.threads.readers.rows import Row
+from looseends.threads.readers.turn_buffer import TurnBuffer
 
 NAME = "claude-code"
 
@@ -14,7 +14,7 @@ def recognises(row: Row) -> bool:
     return row.get("type") in ("user", "assistant") and isinstance(row.get("message"), dict)
 
 
-def read(rows: Iterable[Row], draft: Draft) -> None:
+def read(rows: Iterable[Row], buffer: TurnBuffer) -> None:
     seen: set[int] = set()  # hashes, as a long session has many rows
     for row in rows:
         kind = row.get("type")
@@ -25,32 +25,32 @@ def read(rows: Iterable[Row], draft: Draft) -> None:
                 continue
             seen.add(hash(uuid))
         if kind == "attachment":
-            _read_attachment(row, draft)
+            _read_attachment(row, buffer)
         elif isinstance(message := row.get("message"), dict):
-            (_read_user if kind == "user" else _read_assistant)(row, message, draft)
+            (_read_user if kind == "user" else _read_assistant)(row, message, buffer)
 
 
 def _is_no_part_of_the_talk(row: Row) -> bool:
     return bool(row.get("isMeta") or row.get("isCompactSummary") or row.get("isSidechain"))
 
 
-def _read_user(row: Row, message: Row, draft: Draft) -> None:
-    read_results(message.get("content"), draft)
+def _read_user(row: Row, message: Row, buffer: TurnBuffer) -> None:
+    read_results(message.get("content"), buffer)
     if text := text_of(message.get("content")):
         # A second prompt with the same parent is a rewind: the first, and all that it led to, was abandoned.
         parent = row.get("parentUuid") if isinstance(row.get("parentUuid"), str) else None
-        draft.rewind(parent)
-        draft.say(Role.USER, text, key=parent, timestamp=row.get("timestamp"))
+        buffer.rewind(parent)
+        buffer.say(Role.USER, text, key=parent, timestamp=row.get("timestamp"))
 
 
-def _read_assistant(row: Row, message: Row, draft: Draft) -> None:
+def _read_assistant(row: Row, message: Row, buffer: TurnBuffer) -> None:
     if message.get("model") != "<synthetic>" and (text := text_of(message.get("content"))):
         is_interim = message.get("stop_reason") == "tool_use"
-        draft.say(Role.AGENT, text, is_interim=is_interim, timestamp=row.get("timestamp"))
-    read_calls(message.get("content"), draft)
+        buffer.say(Role.AGENT, text, is_interim=is_interim, timestamp=row.get("timestamp"))
+    read_calls(message.get("content"), buffer)
 
 
-def _read_attachment(row: Row, draft: Draft) -> None:
+def _read_attachment(row: Row, buffer: TurnBuffer) -> None:
     match row.get("attachment"):
         case {"type": "queued_command", "prompt": prompt}:
-            draft.say(Role.USER, text_of(prompt), timestamp=row.get("timestamp"))
+            buffer.say(Role.USER, text_of(prompt), timestamp=row.get("timestamp"))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from looseends.model.turns import Role
-from looseends.threads.readers.draft import Draft
+from looseends.threads.readers.turn_buffer import TurnBuffer
 
 NAME = "claude-export"
 
@@ -29,20 +29,20 @@ def recognises(head: str) -> bool:
     return has_bullets + has_prompts + has_banner >= 2
 
 
-def read(lines: Iterable[str], draft: Draft) -> None:
+def read(lines: Iterable[str], buffer: TurnBuffer) -> None:
     for block in _blocks(lines):
         results_at = next((i for i, line in enumerate(block) if line.lstrip().startswith("⎿")), len(block))
         said, results = block[:results_at], "\n".join(block[results_at:])
         first = block[0][2:]
         if block[0].startswith(_PROMPTS):
-            draft.say(Role.USER, _unwrapped(said))
+            buffer.say(Role.USER, _unwrapped(said))
         elif (call := _CALL.match(first)) or _STEP.search(first):
-            _read_step((call and call[1]) or first, _unwrapped(said), results, draft)
+            _read_step((call and call[1]) or first, _unwrapped(said), results, buffer)
         else:
             # Newer versions fold a run of steps into one line below the prose.
-            draft.say(Role.AGENT, _unwrapped([line for line in said if not _STEP.search(line)]))
+            buffer.say(Role.AGENT, _unwrapped([line for line in said if not _STEP.search(line)]))
             if results or any(map(_STEP.search, said)):
-                _read_step("tool", "", results, draft)
+                _read_step("tool", "", results, buffer)
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[list[str]]:
@@ -58,16 +58,16 @@ def _blocks(lines: Iterable[str]) -> Iterator[list[str]]:
         yield block
 
 
-def _read_step(tool: str, detail: str, results: str, draft: Draft) -> None:
+def _read_step(tool: str, detail: str, results: str, buffer: TurnBuffer) -> None:
     if tool.startswith("Update Todos"):
         items = _TODO.findall(results)
         todos = [{"content": text.strip(), "status": "done" if mark in "☒✔" else ""} for mark, text in items]
-        draft.call("TodoWrite", {"todos": todos}, ok=True)
+        buffer.call("TodoWrite", {"todos": todos}, ok=True)
     elif tool.startswith("User answered"):
-        draft.say(Role.USER, "\n\n".join(_ANSWER.findall(results)))
+        buffer.say(Role.USER, "\n\n".join(_ANSWER.findall(results)))
     else:
         refused = tool.startswith(("User rejected", "User declined"))
-        draft.call(tool, detail, ok=not (refused or _FAILED.search(results)))
+        buffer.call(tool, detail, ok=not (refused or _FAILED.search(results)))
 
 
 def _unwrapped(lines: list[str]) -> str:

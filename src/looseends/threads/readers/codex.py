@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from looseends.model.turns import Role
 from looseends.threads.readers.blocks import text_of
-from looseends.threads.readers.draft import Draft
 from looseends.threads.readers.messages import read_tool_item
 from looseends.threads.readers.rows import Row
+from looseends.threads.readers.turn_buffer import TurnBuffer
 
 NAME = "codex"
 
@@ -24,43 +24,43 @@ def recognises(row: Row) -> bool:
     return row.get("type") in ("session_meta", "event_msg", "response_item") and "payload" in row
 
 
-def read(rows: Iterable[Row], draft: Draft) -> None:
+def read(rows: Iterable[Row], buffer: TurnBuffer) -> None:
     has_speech_events = False
     for row in rows:
         match row.get("type"), row.get("payload"):
             case "event_msg", {"type": "item_completed", "item": dict(event)} | dict(event):
                 role = _SPEECH_EVENTS.get(str(event.get("type")))
                 if role is None:
-                    _read_other_event(event, draft)
+                    _read_other_event(event, buffer)
                     continue
                 if not has_speech_events:
                     has_speech_events = True
-                    draft.rewind_prompts(1000)  # what was read so far came from the other stream
-                _say(role, event, row, draft)
+                    buffer.rewind_prompts(1000)  # what was read so far came from the other stream
+                _say(role, event, row, buffer)
             case "response_item", {"type": "message", "role": str(speaker)}:
                 if speaker in _SPEECH_ITEMS and not has_speech_events:
-                    _say(_SPEECH_ITEMS[speaker], row["payload"], row, draft)
+                    _say(_SPEECH_ITEMS[speaker], row["payload"], row, buffer)
             case "response_item", dict(item):
-                read_tool_item(item, draft)
+                read_tool_item(item, buffer)
 
 
-def _say(role: Role, message: Row, row: Row, draft: Draft) -> None:
+def _say(role: Role, message: Row, row: Row, buffer: TurnBuffer) -> None:
     text = text_of(message.get("message") or message.get("content"))
-    draft.say(role, text, is_interim=message.get("phase") == "commentary", timestamp=row.get("timestamp"))
+    buffer.say(role, text, is_interim=message.get("phase") == "commentary", timestamp=row.get("timestamp"))
 
 
-def _read_other_event(event: Row, draft: Draft) -> None:
+def _read_other_event(event: Row, buffer: TurnBuffer) -> None:
     kind = event.get("type")
     if kind == "thread_rolled_back" and isinstance(event.get("num_turns"), int):
-        draft.rewind_prompts(event["num_turns"])
+        buffer.rewind_prompts(event["num_turns"])
     elif kind in _TOOL_EVENTS:
         ok = not event.get("exit_code") and event.get("status") not in ("failed", "declined")
         key = event.get("call_id") or event.get("id")
-        if not draft.result(key, ok):
+        if not buffer.result(key, ok):
             changes = event.get("changes")
             if isinstance(changes, dict):
-                draft.call("apply_patch", " ".join(changes), key, ok)
+                buffer.call("apply_patch", " ".join(changes), key, ok)
             else:
-                draft.call(
+                buffer.call(
                     event.get("tool", "shell"), event.get("command") or event.get("arguments"), key, ok
                 )

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from looseends.model.turns import Role
 from looseends.threads.readers.blocks import text_of
-from looseends.threads.readers.draft import Draft
 from looseends.threads.readers.rows import Row
+from looseends.threads.readers.turn_buffer import TurnBuffer
 
 NAME = "gemini-cli"
 
@@ -19,26 +19,26 @@ def recognises(row: Row) -> bool:
     return row.get("type") in ("user", "gemini") and "content" in row and "role" not in row
 
 
-def read(rows: Iterable[Row], draft: Draft) -> None:
+def read(rows: Iterable[Row], buffer: TurnBuffer) -> None:
     for row in rows:
         match row:
             case {"type": "user" | "gemini" as kind}:
                 key = row.get("id") if isinstance(row.get("id"), str) else None
                 text = text_of(row.get("displayContent") or row.get("content"))
-                draft.say(_ROLES[kind], text, key=key, timestamp=row.get("timestamp"))
-                _read_calls(row.get("toolCalls"), draft)
+                buffer.say(_ROLES[kind], text, key=key, timestamp=row.get("timestamp"))
+                _read_calls(row.get("toolCalls"), buffer)
             case {"$rewindTo": str(key)}:
-                draft.rewind(key)
+                buffer.rewind(key)
             case {"$patch": {"removeIds": list(keys)}}:
                 for key in keys:
-                    draft.unsay(str(key))
+                    buffer.unsay(str(key))
 
 
-def _read_calls(calls: object, draft: Draft) -> None:
+def _read_calls(calls: object, buffer: TurnBuffer) -> None:
     for call in calls if isinstance(calls, list) else ():
         if isinstance(call, dict):
             ok = _OUTCOMES.get(str(call.get("status")))
             # A command that ran and failed still has the status "success".
             if call.get("name") == "run_shell_command" and _FAILED_COMMAND.search(str(call.get("result"))):
                 ok = False
-            draft.call(call.get("name"), call.get("args"), call.get("id"), ok)
+            buffer.call(call.get("name"), call.get("args"), call.get("id"), ok)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from looseends.model.turns import UNKNOWN_SPEAKER
 from looseends.threads.readers.blocks import read_calls, read_results, text_of
 from looseends.threads.readers.calls import looks_successful
-from looseends.threads.readers.draft import Draft, role_of
 from looseends.threads.readers.rows import Row
+from looseends.threads.readers.turn_buffer import TurnBuffer, role_of
 
 NAME = "messages"
 
@@ -21,40 +21,40 @@ def recognises(row: Row) -> bool:
     )
 
 
-def read(rows: Iterable[Row], draft: Draft) -> None:
+def read(rows: Iterable[Row], buffer: TurnBuffer) -> None:
     for row in rows:
         if recognises(row):
-            _read_message(row, draft)
+            _read_message(row, buffer)
         elif "type" in row:
-            read_tool_item(row, draft)
+            read_tool_item(row, buffer)
         else:
-            draft.skip()
+            buffer.skip()
 
 
-def read_tool_item(item: Row, draft: Draft) -> None:
+def read_tool_item(item: Row, buffer: TurnBuffer) -> None:
     """Record a call or its output, in the shape of OpenAI's Responses API."""
     kind = item.get("type")
     if kind in ("function_call", "custom_tool_call", "local_shell_call"):
         arguments = item.get("arguments") or item.get("input") or item.get("action")
-        draft.call(item.get("name", "shell"), arguments, item.get("call_id"))
+        buffer.call(item.get("name", "shell"), arguments, item.get("call_id"))
     elif kind in ("function_call_output", "custom_tool_call_output"):
-        draft.result(item.get("call_id"), looks_successful(text_of(item.get("output"))))
+        buffer.result(item.get("call_id"), looks_successful(text_of(item.get("output"))))
 
 
-def _read_message(row: Row, draft: Draft) -> None:
+def _read_message(row: Row, buffer: TurnBuffer) -> None:
     speaker = str(row.get("role") or row.get("speaker") or UNKNOWN_SPEAKER)
     content = row.get("content") or row.get("text") or row.get("parts")
     text = text_of(content)
     if speaker.lower() in _NOT_SPEAKERS:
-        draft.result(row.get("tool_call_id"), looks_successful(text))
+        buffer.result(row.get("tool_call_id"), looks_successful(text))
         if text.strip():
-            draft.pass_over()
+            buffer.pass_over()
         return
-    read_results(content, draft)
-    draft.say(role_of(speaker), text, speaker=speaker, timestamp=row.get("timestamp"))
-    read_calls(content, draft)
+    read_results(content, buffer)
+    buffer.say(role_of(speaker), text, speaker=speaker, timestamp=row.get("timestamp"))
+    read_calls(content, buffer)
     calls = row.get("tool_calls")
     for call in calls if isinstance(calls, list) else ():
         match call:
             case {"function": {"name": name} as function}:
-                draft.call(name, function.get("arguments"), call.get("id"))
+                buffer.call(name, function.get("arguments"), call.get("id"))

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from looseends.model.turns import Role
 from looseends.threads.readers.blocks import read_calls, text_of
-from looseends.threads.readers.draft import Draft
 from looseends.threads.readers.rows import Row
+from looseends.threads.readers.turn_buffer import TurnBuffer
 
 NAME = "openclaw"
 
@@ -27,20 +27,20 @@ def recognises(row: Row) -> bool:
     return row.get("type") == "message" and isinstance(row.get("message"), dict)
 
 
-def read(rows: Iterable[Row], draft: Draft) -> None:
+def read(rows: Iterable[Row], buffer: TurnBuffer) -> None:
     for row in filter(recognises, rows):
         when = row.get("timestamp")
         match row["message"]:
             case {"role": "user", "content": content}:
-                draft.say(Role.USER, _WRAPPING.sub("", text_of(content)), timestamp=when)
+                buffer.say(Role.USER, _WRAPPING.sub("", text_of(content)), timestamp=when)
             case {"role": "assistant", "content": content} as message if (
                 message.get("model") != "delivery-mirror"
             ):
-                draft.say(Role.AGENT, _REPLY_TAG.sub("", text_of(content)), timestamp=when)
-                read_calls(content, draft)
+                buffer.say(Role.AGENT, _REPLY_TAG.sub("", text_of(content)), timestamp=when)
+                read_calls(content, buffer)
             case {"role": "toolResult", "toolCallId": key} as message:
                 details = message.get("details")
                 failed = isinstance(details, dict) and (
                     details.get("exitCode") or details.get("status") == "error"
                 )
-                draft.result(key, not (failed or message.get("isError")))
+                buffer.result(key, not (failed or message.get("isError")))

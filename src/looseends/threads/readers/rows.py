@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from looseends.model.errors import LooseEndsError
+from looseends.errors import LooseEndsError
 from looseends.threads.readers.layouts import layout_of
 from looseends.threads.source import Source
 

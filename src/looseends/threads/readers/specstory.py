@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from looseends.model.turns import Role
 from looseends.threads.readers.blocks import user_speech_in
-from looseends.threads.readers.draft import Draft
+from looseends.threads.readers.turn_buffer import TurnBuffer
 
 NAME = "specstory"
 
@@ -27,21 +27,21 @@ def recognises(head: str) -> bool:
     )
 
 
-def read(lines: Iterable[str], draft: Draft) -> None:
+def read(lines: Iterable[str], buffer: TurnBuffer) -> None:
     follows_a_command = False
     for header, body in _sections(lines):
         if "sidechain" in header[0]:
             continue
         when = found[0] if (found := _TIME.search(header[0])) else ""
         if header[1] is None:  # Cursor once gave each edit a header without a name
-            draft.call("edit", "", ok=True)
+            buffer.call("edit", "", ok=True)
         elif header[1] == "User":
             if not follows_a_command:  # the client writes the command's own prompt out as the next turn
-                draft.say(Role.USER, body, timestamp=when)
+                buffer.say(Role.USER, body, timestamp=when)
             follows_a_command = "<command-message>" in body and body.lstrip().startswith("<command-message>")
         else:
             follows_a_command = False
-            _read_reply(_REASONING.sub("", body), when, draft)
+            _read_reply(_REASONING.sub("", body), when, buffer)
 
 
 def _sections(lines: Iterable[str]) -> Iterator[tuple[re.Match[str], str]]:
@@ -58,18 +58,18 @@ def _sections(lines: Iterable[str]) -> Iterator[tuple[re.Match[str], str]]:
         yield header, "\n".join(body)
 
 
-def _read_reply(body: str, when: str, draft: Draft) -> None:
+def _read_reply(body: str, when: str, buffer: TurnBuffer) -> None:
     at = 0
     while step := _STEP.search(body, at):
-        draft.say(Role.AGENT, body[at : step.start()], timestamp=when)
+        buffer.say(Role.AGENT, body[at : step.start()], timestamp=when)
         closing = {"<tool-use": "</tool-use>", "<details>": "</details>", "Read file: ": "\n"}.get(step[0])
         end = body.find(closing, step.end()) if closing else -1
         at = end + len(closing or "") if end >= 0 else len(body)
-        _read_step(body[step.start() : at], draft)
-    draft.say(Role.AGENT, body[at:], timestamp=when)
+        _read_step(body[step.start() : at], buffer)
+    buffer.say(Role.AGENT, body[at:], timestamp=when)
 
 
-def _read_step(step: str, draft: Draft) -> None:
+def _read_step(step: str, buffer: TurnBuffer) -> None:
     named = _TOOL_NAME.search(step, 0, 300)
     tool = named[named.lastindex or 0] if named else "tool"
     detail = " ".join(_MARKUP.sub(" ", step[:800]).partition("\n```")[0].partition("\nResult:")[0].split())
@@ -78,6 +78,6 @@ def _read_step(step: str, draft: Draft) -> None:
         for mark, text in _TODO.findall(step)
     ]
     arguments = {"todos": todos} if "todo" in tool.lower() else detail
-    draft.call(tool, arguments, ok=_FAILED.search(step, 0, 3000) is None)
+    buffer.call(tool, arguments, ok=_FAILED.search(step, 0, 3000) is None)
     if result := _RESULT.search(step):
-        draft.say(Role.USER, user_speech_in(step[result.start() :].partition("\n```")[0]))
+        buffer.say(Role.USER, user_speech_in(step[result.start() :].partition("\n```")[0]))

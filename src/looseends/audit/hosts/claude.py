@@ -1,0 +1,102 @@
+"""Claude Code, after code.claude.com/docs: memory, skills, sub-agents, output styles, plugins and hooks."""
+
+import posixpath
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from looseends.audit.hosts import host
+from looseends.audit.hosts.host import Entry, Host, Refusal, SavedScan
+from looseends.audit.model import ArtifactKind, Terminator
+from looseends.audit.tree import Found, Tree, folders_of, join, stem_of
+
+_IMPORT_HOPS = 4
+_LONGEST_DESCRIPTION = 1536
+_MEMORY = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
+
+
+def _read(tree: Tree) -> SavedScan:
+    layers = shared, local = [host.settings_in(tree, path) for path in _SETTINGS]
+    excludes = list(host.strings_in([layer.get("claudeMdExcludes") for layer in layers]))
+    for entry in _memory(tree):
+        is_excluded = any(fnmatchcase(f"/{entry.path}", pattern) for pattern in excludes)
+        yield (
+            Refusal(entry.path, "`claudeMdExcludes` leaves it out", is_chosen=True) if is_excluded else entry
+        )
+    yield from _skills(tree)
+    for found in tree.under(".claude/commands"):
+        yield _offered(tree, found, ArtifactKind.COMMAND, stem_of(found.path))
+    yield from _agents(tree)
+    yield from _output_styles(tree, str((shared | local).get("outputStyle", "")).lower())
+    yield from _plugins(tree)
+    yield from host.hooks(tree, *_SETTINGS)
+    for found in tree.under(".claude/workflows", ".js"):
+        yield Entry(found.path, None, Terminator.COMMAND)
+    for path in tree.ending(".claude/loop.md"):
+        yield Entry(path, ArtifactKind.COMMAND, Terminator.COMMAND)
+
+
+def _memory(tree: Tree) -> Iterator[Entry]:
+    for name in _MEMORY:
+        yield from host.instructions(tree, name, _IMPORT_HOPS)
+    for entry in host.instructions(tree, "AGENTS.md", _IMPORT_HOPS):
+        if not any(join(folder, name) in tree.files for folder in folders_of(entry.path) for name in _MEMORY):
+            yield entry
+    for found in tree.under(".claude/rules"):
+        yield host.rule(found, tree.page(found.path).globs("paths"), _IMPORT_HOPS)
+
+
+def _skills(tree: Tree) -> SavedScan:
+    for found in tree.under(".claude/skills"):
+        name, _, file = found.rest.partition("/")
+        if file == "SKILL.md":
+            yield _offered(tree, found, ArtifactKind.SKILL, name)
+        elif file.endswith("/SKILL.md"):
+            yield Refusal(found.path, "Claude Code looks for skills only one folder deep")
+        else:
+            yield from host.misplaced_skill(found)
+
+
+def _offered(tree: Tree, found: Found, kind: ArtifactKind, name: str) -> Entry:
+    """Commands are skills too: the model may pick either."""
+    page = tree.page(found.path)
+    if page.is_true("disable-model-invocation"):
+        return Entry(found.path, kind, Terminator.COMMAND)
+    if kind is ArtifactKind.SKILL and (globs := page.globs("paths")):
+        return Entry(found.path, kind, Terminator.PATH, found.base, globs)
+    description = page.text("description") or page.body.strip().partition("\n\n")[0]
+    listed = f"{description} {page.text('when_to_use')}".strip()[:_LONGEST_DESCRIPTION]
+    return host.described(found, kind, name, listed)
+
+
+def _agents(tree: Tree) -> SavedScan:
+    for found in tree.under(".claude/agents"):
+        page = tree.page(found.path)
+        name, description = page.text("name"), page.text("description")
+        if not (name and description):
+            yield Refusal(found.path, "a subagent needs a `name` and a `description` in its front matter")
+            continue
+        yield host.described(found, ArtifactKind.AGENT, name, description)
+        folder = {"project": "agent-memory", "local": "agent-memory-local"}.get(page.word("memory"))
+        if folder and (memory := join(found.base, f".claude/{folder}/{name}/MEMORY.md")) in tree.files:
+            yield Entry(memory, ArtifactKind.NOTE, Terminator.DESCRIPTION)
+
+
+def _output_styles(tree: Tree, chosen: str) -> SavedScan:
+    for found in tree.under(".claude/output-styles"):
+        is_chosen = chosen == (tree.page(found.path).word("name") or stem_of(found.path).lower())
+        yield host.rule(found) if is_chosen else Entry(found.path, ArtifactKind.COMMAND, Terminator.COMMAND)
+
+
+def _plugins(tree: Tree) -> SavedScan:
+    """Whether a plugin is enabled is each user's affair, so only those in the host's folder are audited."""
+    parts = {"skills": ArtifactKind.SKILL, "commands": ArtifactKind.COMMAND, "agents": ArtifactKind.AGENT}
+    for manifest in tree.ending(".claude-plugin/plugin.json"):
+        plugin = posixpath.dirname(posixpath.dirname(manifest))
+        for found in tree.under(".claude"):
+            part, _, rest = found.path.removeprefix(f"{plugin}/").partition("/")
+            if part in parts and (part != "skills" or rest.endswith("/SKILL.md")):
+                yield Entry(found.path, parts[part], Terminator.DESCRIPTION)
+
+
+HOST = Host("claude", (".claude",), ("CLAUDE.md", "CLAUDE.local.md"), _read, strips_comments=True)

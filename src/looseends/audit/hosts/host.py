@@ -1,0 +1,161 @@
+"""What a host does with a project's files, and the conventions that several hosts share."""
+
+import json
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from looseends.audit.model import ArtifactKind, Terminator
+from looseends.audit.tree import Found, Tree
+
+_JSON_EXTRAS = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])', re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file that a host takes up without being led to it."""
+
+    path: str
+    kind: ArtifactKind | None
+    """None for a file of settings."""
+    terminator: Terminator
+    base: str = ""
+    globs: Mapping[str, int] = field(default_factory=dict)
+    """With their lines. It fires only if one of them matches a file."""
+    listing: str = ""
+    """What the host shows the model of it in every session."""
+    import_hops: int = 0
+    room: int | None = None
+    """The bytes of it that are read."""
+    limit: int = 0
+    """The setting that `room` is left from."""
+    text: str | None = None
+    """The part of a file of settings that matters."""
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """A file that looks meant for a host, which passes it over."""
+
+    path: str
+    why: str
+    is_chosen: bool = False
+    """Whether the project itself asked for that."""
+
+
+SavedScan = Iterator[Entry | Refusal]
+
+
+@dataclass(frozen=True)
+class Host:
+    name: str
+    folders: tuple[str, ...]
+    """Each Markdown file in these is an artifact."""
+    files: tuple[str, ...]
+    """With `folders`, the signs that the project uses this host."""
+    read: Callable[[Tree], Iterable[Entry | Refusal]]
+    strips_comments: bool = False
+
+    def is_used_in(self, tree: Tree) -> bool:
+        return any(map(tree.ending, self.files)) or any(any(tree.under(one, "")) for one in self.folders)
+
+
+def instructions(tree: Tree, name: str, import_hops: int = 0, nested: bool = True) -> Iterator[Entry]:
+    """At the root such a file always loads; in a folder, when the work is there."""
+    for path in tree.named(posixpath.basename(name)):
+        base = path.removesuffix(name)
+        if path == name or (nested and base.endswith("/")):
+            yield Entry(path, ArtifactKind.INSTRUCTIONS, everywhere_in(base), import_hops=import_hops)
+
+
+def everywhere_in(base: str) -> Terminator:
+    return Terminator.PATH if base else Terminator.ALWAYS
+
+
+def rule(found: Found, globs: Mapping[str, int] | None = None, import_hops: int = 0) -> Entry:
+    """Without globs, or with one that takes every file, a rule always loads."""
+    if not globs or globs.keys() & {"**", "**/*", "*"}:
+        return Entry(found.path, ArtifactKind.RULE, everywhere_in(found.base), import_hops=import_hops)
+    return Entry(found.path, ArtifactKind.RULE, Terminator.PATH, found.base, globs, import_hops=import_hops)
+
+
+def manual(found: Found) -> Entry:
+    return Entry(found.path, ArtifactKind.RULE, Terminator.MANUAL)
+
+
+def described(found: Found, kind: ArtifactKind, name: str, description: str) -> Entry:
+    return Entry(
+        found.path, kind, Terminator.DESCRIPTION, listing="" if found.base else f"{name}: {description}"
+    )
+
+
+def commands(tree: Tree, *folders: str, suffix: str = ".md") -> Iterator[Entry]:
+    for folder in folders:
+        for found in tree.under(folder, suffix):
+            yield Entry(found.path, ArtifactKind.COMMAND, Terminator.COMMAND)
+
+
+def skills(tree: Tree, *folders: str) -> SavedScan:
+    """The Agent Skills standard: a folder with a SKILL.md, which the model picks by its description."""
+    for folder in folders:
+        for found in tree.under(folder):
+            page, name = tree.page(found.path), posixpath.basename(posixpath.dirname(found.path))
+            if not found.rest.endswith("/SKILL.md"):
+                yield from misplaced_skill(found)
+            elif page.is_true("disable-model-invocation"):
+                yield Entry(found.path, ArtifactKind.SKILL, Terminator.COMMAND)
+            elif description := page.text("description"):
+                yield described(found, ArtifactKind.SKILL, name, description)
+            else:
+                yield Refusal(found.path, "a skill needs a `description` in its front matter")
+
+
+def misplaced_skill(found: Found) -> Iterator[Refusal]:
+    if "/" not in found.rest:
+        yield Refusal(found.path, "a skill must be a folder with a SKILL.md")
+    elif found.rest.lower().endswith("/skill.md"):
+        yield Refusal(found.path, "where case matters, a skill's file must be spelled SKILL.md")
+
+
+def agents(tree: Tree, *folders: str) -> Iterator[Entry]:
+    for folder in folders:
+        for found in tree.under(folder):
+            if description := tree.page(found.path).text("description"):
+                yield described(found, ArtifactKind.AGENT, found.rest, description)
+            else:
+                yield Entry(found.path, ArtifactKind.AGENT, Terminator.COMMAND)
+
+
+def hooks(tree: Tree, *files: str) -> Iterator[Entry]:
+    for path in (path for file in files for path in tree.ending(file)):
+        settings = settings_in(tree, path)
+        switch = settings.get("hooksConfig")
+        is_off = settings.get("disableAllHooks") or (
+            isinstance(switch, dict) and switch.get("enabled") is False
+        )
+        if not is_off and (lines := list(strings_in(settings.get("hooks")))):
+            yield Entry(path, None, Terminator.HOOK, text="\n".join(lines))
+
+
+def settings_in(tree: Tree, path: str, quietly: bool = False) -> dict[str, Any]:
+    """Read JSON, with the comments and trailing commas that editors allow."""
+    text = _JSON_EXTRAS.sub(lambda found: found[1] or "", tree.text(path))
+    try:
+        settings = json.loads(text.strip() or "{}")
+    except (ValueError, RecursionError):
+        settings = None
+    if isinstance(settings, dict):
+        return settings
+    if not quietly:
+        tree.warnings.add(f"{path} is not a JSON object, so its settings were not followed")
+    return {}
+
+
+def strings_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(item)

@@ -1,0 +1,79 @@
+"""One retired thing makes one finding, however many commits and decisions retire it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from looseends.consequences.decided.values import environment_in, key_in
+from looseends.consequences.removal import Removal, RemovalCandidates
+from looseends.consequences.suppression.persistence import is_about_age
+from looseends.model.scan import Basis, Candidate, Subject, SubjectKind
+
+_Line = tuple[str, int]
+
+
+def joined(cases: Sequence[RemovalCandidates]) -> Iterator[RemovalCandidates]:
+    groups = defaultdict(list)
+    for case in cases:
+        groups[_identity(case.removal.subject)].append(case)
+    for group in groups.values():
+        decided = [case for case in group if case.removal.change is None and not case.removal.suppression]
+        by_commits = [case for case in group if _is_a_removal(case.removal)]
+        if not decided:
+            yield from (case for case in group if case.removal.change or not by_commits)
+        else:
+            yield _join(decided, by_commits)
+
+
+def _join(decided: Sequence[RemovalCandidates], by_commits: Sequence[RemovalCandidates]) -> RemovalCandidates:
+    """A commit shows what the name meant, so it judges the lines that it knows, apart from their age."""
+    suppressed = {
+        m.line for case in by_commits for m in case.removal.mentions if m.suppression and not m.is_shim
+    }
+    lines: dict[_Line, Candidate] = {}
+    for found in (found for case in decided for found in case.candidates if _line(found) not in suppressed):
+        lines[_line(found)] = min(
+            lines.get(_line(found), found), found, key=lambda one: len(one.suppressions)
+        )
+    for found in (found for case in by_commits for found in case.candidates):
+        is_only_late = found.suppressions and all(map(is_about_age, found.suppressions))
+        if not (is_only_late and _line(found) in lines):
+            lines[_line(found)] = found
+    decision, cases = decided[0].removal, [*by_commits, *decided]
+    subject = _first(decided[0], by_commits).removal.subject
+    replacement = decision.replacement or cases[0].removal.replacement
+    candidates = [
+        replace(lines[line], subject=subject, expected=decision.expected, replacement=replacement)
+        for line in sorted(lines)
+    ]
+    removal = replace(cases[0].removal, subject=subject, replacement=replacement)
+    return RemovalCandidates(removal, candidates, tuple(case.removal for case in cases))
+
+
+def _first(decided: RemovalCandidates, by_commits: Sequence[RemovalCandidates]) -> RemovalCandidates:
+    """The earlier cause names the finding, so that its id stays when the other arrives."""
+    day = decided.removal.expected.observed_at
+    earlier = (
+        case for case in by_commits if case.removal.change and not (day and day < case.removal.change.date)
+    )
+    return next(earlier, decided)
+
+
+def _identity(subject: Subject) -> object:
+    if subject.kind is SubjectKind.VALUE:
+        return key_in(subject.scope), environment_in(subject.name.partition(" = ")[0])
+    is_an_identifier = re.match(r"[a-z]+[A-Z]|.*_", subject.name)
+    return subject.name if is_an_identifier else subject.name.rstrip("/").casefold().removesuffix(" ci")
+
+
+def _is_a_removal(removal: Removal) -> bool:
+    """Whether a commit retired the thing, and a plain scan would come across that too."""
+    is_retired = not removal.suppression and removal.basis is Basis.REMOVED_DECLARATION
+    current = (found for found in removal.mentions if not found.occurrence.document.historical)
+    return is_retired and any(found.is_shim or not found.suppression for found in current)
+
+
+def _line(candidate: Candidate) -> _Line:
+    assert candidate.current is not None
+    return candidate.current.path, candidate.current.line

@@ -1,0 +1,116 @@
+"""Turning a finder's leads into candidates, by adding the evidence that applies to every kind of subject."""
+
+from collections.abc import Collection, Iterator
+from datetime import timedelta
+
+from looseends.consequences.files.roles import Role
+from looseends.consequences.keeps.rule import KeepRule
+from looseends.consequences.project import Project
+from looseends.consequences.removal import Mention, Removal
+from looseends.consequences.suppression.age import Ages
+from looseends.consequences.suppression.history_phrases import tells_history
+from looseends.consequences.suppression.persistence import persists
+from looseends.consequences.suppression.removal_tests import tests_removal
+from looseends.model.reasons import Reason, Stage
+from looseends.model.scan import Candidate, Evidence, SubjectKind, Suppression
+from looseends.text.display import printable
+
+_DRAFTING = timedelta(days=14)  # a note may be written while its decision is still being made
+
+
+class EvidenceCollector:
+    """The search for cancelling evidence about one lead."""
+
+    def __init__(self, project: Project, removal: Removal, retired: Collection[str]) -> None:
+        self._project = project
+        self._removal = removal
+        about = (rule for rule in project.keeps if rule.is_about(removal.subject.name, retired))
+        self._keeps = [rule for rule in about if removal.change or not self._is_older_than_the_decision(rule)]
+        self._shims = {
+            mention.occurrence.document: mention.occurrence for mention in removal.mentions if mention.is_shim
+        }
+        self._ages = Ages(project, removal.change) if removal.change else None
+
+    def candidates(self) -> Iterator[Candidate]:
+        removal, name = self._removal, self._removal.subject.name
+        expected = removal.expected
+        is_ignored = name in self._project.tree.settings.ignore_subjects
+        ignored = (
+            Suppression(Reason.IGNORED, Evidence("ignore-subjects", "looseends.toml")) if is_ignored else None
+        )
+        objected = [
+            (mention, self._suppressions(mention, ignored))
+            for mention in _one_per_line(removal)
+            if self._project.thorough or mention.is_shim or not (removal.suppression or mention.suppression)
+        ]
+        unexcused = [
+            m.occurrence for m, found in objected if all(one.reason is Reason.WRITTEN_LATER for one in found)
+        ]
+        # With a shim the thing does go on working, and a keep says that somebody knows of it.
+        is_explained = self._shims or any(rule.names(name) for rule in self._keeps)
+        persistence = None if is_explained else persists(self._project, removal, unexcused)
+        for mention, suppressions in objected:
+            occurrence = mention.occurrence
+            if persistence and not (mention.broken and removal.subject.kind is SubjectKind.PATH):
+                suppressions.append(persistence)
+            covering = (
+                rule
+                for rule in self._keeps
+                if rule.covers(name, occurrence, bool(self._shims), mention.is_shim)
+            )
+            yield Candidate(
+                subject=removal.subject,
+                expected=expected,
+                current=occurrence.place,
+                difference=f"`{printable(name)}` is retired, and this line still names it",
+                replacement=removal.replacement,
+                suppressions=tuple(suppressions),
+                keeps=() if self._is_keep_note(mention) else tuple(rule.keep for rule in covering),
+            )
+
+    def _is_older_than_the_decision(self, rule: KeepRule) -> bool:
+        """An old note that left "docs/" alone was about other work, unless it names this subject."""
+        if rule.is_marker or rule.lines or rule.names(self._removal.subject.name):
+            return False
+        written, decided = self._project.history.last_written(rule.path), self._removal.expected.observed_at
+        return bool(written and decided and decided - written > _DRAFTING)
+
+    def _suppressions(self, mention: Mention, ignored: Suppression | None) -> list[Suppression]:
+        cancelled = None if mention.is_shim else self._cancelled(mention)
+        return list(filter(None, (self._removal.suppression, mention.suppression, ignored, cancelled)))
+
+    def _is_keep_note(self, mention: Mention) -> bool:
+        return any(rule.states(mention.occurrence) for rule in self._keeps)
+
+    def _cancelled(self, mention: Mention) -> Suppression | None:
+        """Return the first evidence that the mention is right as it stands. The dearest test comes last."""
+        occurrence, document = mention.occurrence, mention.occurrence.document
+        if self._is_keep_note(mention):
+            return Suppression(Reason.KEEP_NOTE, occurrence.evidence)
+        if document.historical:
+            return Suppression(Reason.HISTORICAL_FILE, Evidence("judged by its path", document.path))
+        if record := self._project.record_at(document, or_note=self._removal.change is None):
+            return Suppression(Reason.HISTORICAL_FILE, record)
+        if self._shims and document.role is Role.TEST:
+            return Suppression(Reason.REMOVAL_TEST, next(iter(self._shims.values())).evidence)
+        if document in self._shims:
+            return Suppression(Reason.SHIM, self._shims[document].evidence)
+        if suppression := tests_removal(occurrence):
+            return suppression
+        if mention.suppression and mention.suppression.reason.stage is Stage.UNCANCELLED:
+            return None
+        if suppression := tells_history(occurrence, self._removal.replacement, self._project.keeps):
+            return suppression
+        # A decision binds what is written after it, too.
+        is_old = mention.broken or self._ages is None or self._ages.predates(occurrence)
+        return None if is_old else Suppression(Reason.WRITTEN_LATER, occurrence.evidence)
+
+
+def _one_per_line(removal: Removal) -> list[Mention]:
+    """Keep the strongest mention on each line."""
+    by_line: dict[tuple[str, int], Mention] = {}
+    for mention in sorted(
+        removal.mentions, key=lambda found: (found.suppression is not None, not found.broken)
+    ):
+        by_line.setdefault(mention.line, mention)
+    return [by_line[line] for line in sorted(by_line)]

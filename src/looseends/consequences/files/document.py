@@ -1,0 +1,284 @@
+"""A text file, and questions about a position in it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from operator import itemgetter
+from typing import Any
+
+from looseends.consequences.files.lexer import Region, Span, Syntax, lex, suffix_of, syntax_of
+from looseends.consequences.files.roles import Role, role_of
+from looseends.model.scan import Evidence, Place, Setting
+from looseends.store.cache import Cache
+from looseends.text import identifiers
+from looseends.text.display import excerpt
+from looseends.text.markup import Heading, Layout, layout_of
+
+_LARGEST_LISTED = 2**20
+_MINIFIED_LINE = 250  # mean length
+_REACH = 600  # how far along its line a mention's context goes
+_PASSAGE_LINES = 12  # in each direction
+_GENERATED = re.compile(
+    r"(?:auto-?|automatically |code |file (?:is|was) |@)generated|generated (?:automatically|file|by)\b"
+    r"|do not (?:edit|modify)|name=\"generator\"",
+    re.IGNORECASE,
+)
+_ITEM = re.compile(r"\s*(?:[-*+] |\d+[.)] |\||#{1,6} )")
+_COMMENT_MARKS = re.compile(
+    r"^\s*(?:/{2,}!?|/\*+|\*+/?(?= |$)|#+:?|<!--|[\"']{3}|--(?= )|>)|(?:\*/|-->|[\"']{3})\s*$"
+)
+_HTML_COMMENT = re.compile(r"<!--(?s:.*?)(?:-->|\Z)|\{/\*.{0,500}?\*/\}")
+_START = itemgetter(0)
+_SETTINGS = {
+    Role.AGENT: Setting.AGENT,
+    Role.DOCS: Setting.DOCS,
+    Role.EXAMPLE: Setting.DOCS,
+    Role.CI: Setting.CI,
+    Role.CONFIG: Setting.CONFIG,
+    Role.TEST: Setting.TEST,
+}
+
+
+class Document:
+    def __init__(self, path: str, blob: str, text: str, historical: bool, cache: Cache) -> None:
+        self._cache = cache
+        self.path = path
+        self.blob = blob
+        self.text = text
+        self.historical = historical
+        self.name = path.rpartition("/")[2]
+        self.stem = self.name.partition(".")[0]
+        self.folder = path.rpartition("/")[0]
+        self.suffix = suffix_of(path)
+        self.role = role_of(path)
+        self.is_prose = self.role in (Role.DOCS, Role.AGENT)
+        if self._is_machine_made():
+            self.role = Role.FOREIGN if self.role in (Role.SOURCE, Role.FOREIGN) else Role.DATA
+
+    @cached_property
+    def syntax(self) -> Syntax:
+        return syntax_of(self.path, self.text)
+
+    @cached_property
+    def is_setup(self) -> bool:
+        """Whether the file configures or runs the project, as opposed to being it."""
+        return self.role in (Role.CI, Role.CONFIG) or (not self.is_prose and self.syntax is Syntax.SHELL)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """The offset of each line, and one past the end."""
+        return [0, *accumulate([len(line) + 1 for line in self.lines])]
+
+    @cached_property
+    def layout(self) -> Layout:
+        if not self.is_prose:
+            return Layout()
+        stored = self.recall(f"layout {self.suffix!a}", lambda: layout_of(self.lines, self.suffix).to_rows())
+        return Layout.from_rows(stored)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        """The strings and comments of code; the samples and comments of prose."""
+        if not self.is_prose:
+            return list(lex(self.text, self.syntax))
+        samples = [self._span(block, Region.SAMPLE) for block in self.layout.samples if block]
+        comments = [self._span(block, Region.COMMENT) for block in self.layout.comments]
+        for match in _HTML_COMMENT.finditer(self.text):
+            quoted = self.text[match.start() - 1 : match.start()] == "`"
+            if not quoted and _span_at(samples, match.start()) is None:
+                comments.append(Span(*match.span(), Region.COMMENT))
+        return sorted(samples + comments, key=_START)
+
+    @cached_property
+    def code(self) -> str:
+        """The text with its comments blanked, so that offsets still agree."""
+        pieces, position = [], 0
+        for start, end, region in self.spans:
+            if region is Region.COMMENT:
+                pieces += [self.text[position:start], " " * (end - start)]
+                position = end
+        return "".join(pieces) + self.text[position:]
+
+    def recall(self, question: str, compute: Callable[[], Any]) -> Any:
+        """Return an answer that depends on the text alone, from the cache if it is there."""
+        return self._cache.recall(f"{question} {self.blob}", compute)
+
+    def span_at(self, offset: int) -> Span | None:
+        return _span_at(self.spans, offset)
+
+    def region_at(self, offset: int) -> Region:
+        span = self.span_at(offset)
+        return span.region if span else Region.PROSE if self.is_prose else Region.CODE
+
+    def index_at(self, offset: int) -> int:
+        """Return the index, from 0, of the line that holds the offset."""
+        return bisect_right(self.starts, offset) - 1
+
+    def find(self, name: str) -> list["Occurrence"]:
+        return [
+            Occurrence(self, start, start + len(name)) for start in identifiers.occurrences(self.text, name)
+        ]
+
+    def occurrence_on(self, index: int) -> "Occurrence":
+        return Occurrence(self, self.starts[index], self.starts[index])
+
+    def evidence(self, index: int) -> Evidence:
+        return Evidence(excerpt(self.lines[index]), self.path, index + 1)
+
+    def is_comment_line(self, index: int) -> bool:
+        line = self.lines[index]
+        return self.region_at(self.starts[index] + len(line) - len(line.lstrip())) is Region.COMMENT
+
+    def words_of(self, lines: range) -> str:
+        """Return the lines as running text, without comment marks."""
+        return " ".join(self._bare(index)[: 4 * _REACH].strip() for index in lines)
+
+    def passage_at(self, index: int) -> range:
+        """Return the paragraph, list item, table row or run of comments around a line."""
+        in_comment = self.is_comment_line(index)
+        if not (self.is_prose or in_comment):
+            return range(index, index + 1)
+
+        def continues(other: int) -> bool:
+            return bool(self._bare(other).strip()) and self.is_comment_line(other) == in_comment
+
+        first = last = index
+        while first > max(0, index - _PASSAGE_LINES) and continues(first - 1) and not self._opens(first):
+            first -= 1
+        limit = min(len(self.lines) - 1, index + _PASSAGE_LINES)
+        while last < limit and continues(last + 1) and not self._opens(last + 1):
+            last += 1
+        return range(first, last + 1)
+
+    def headings_over(self, index: int) -> list[Heading]:
+        """Return the headings that a line stands under, outermost first."""
+        return self._chains[bisect_right(self.layout.headings, index, key=_START)]
+
+    def section_at(self, index: int) -> range:
+        """Return the lines between the headings before and after a line."""
+        headings = self.layout.headings
+        after = bisect_right(headings, index, key=_START)
+        return range(
+            headings[after - 1].line if after else 0,
+            headings[after].line if headings[after : after + 1] else len(self.lines),
+        )
+
+    @cached_property
+    def _chains(self) -> list[list[Heading]]:
+        """The headings in force before the first one, and after each."""
+        chains: list[list[Heading]] = [[]]
+        for heading in self.layout.headings:
+            chains.append([*(outer for outer in chains[-1] if outer.level < heading.level), heading])
+        return chains
+
+    def _bare(self, index: int) -> str:
+        line = self.lines[index]
+        if self.is_prose and not self.is_comment_line(index):
+            return line.lstrip("> ")
+        return _COMMENT_MARKS.sub("", line) if len(line) < _REACH else line
+
+    def _opens(self, index: int) -> bool:
+        return _ITEM.match(self._bare(index)) is not None
+
+    def _span(self, block: range, region: Region) -> Span:
+        return Span(self.starts[block.start], self.starts[min(block.stop, len(self.lines))] - 1, region)
+
+    def _is_machine_made(self) -> bool:
+        size = len(self.text)
+        if size > _LARGEST_LISTED:
+            return True
+        if self.is_prose:
+            head = self.text[:400]
+            return any(_GENERATED.search(comment[0]) for comment in _HTML_COMMENT.finditer(head))
+        if size > 2000 and size / (self.text.count("\n") + 1) > _MINIFIED_LINE:
+            return True
+        head = self.text[:400].lower()
+        is_library = head.startswith("/*!") and self.syntax is not Syntax.RUST  # a banner that minifiers keep
+        return is_library or (("generat" in head or "do not" in head) and bool(_GENERATED.search(head)))
+
+
+def _span_at(spans: list[Span], offset: int) -> Span | None:
+    index = bisect_right(spans, offset, key=_START) - 1
+    return spans[index] if index >= 0 and offset < spans[index].end else None
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    """A stretch of one line that names something."""
+
+    document: Document
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.document.text[self.start : self.end]
+
+    @cached_property
+    def index(self) -> int:
+        return self.document.index_at(self.start)
+
+    @cached_property
+    def region(self) -> Region:
+        return self.document.region_at(self.start)
+
+    @property
+    def line(self) -> str:
+        return self.before + self.text + self.after
+
+    @cached_property
+    def before(self) -> str:
+        return self.document.text[max(0, self.start - _REACH) : self.start].rpartition("\n")[2]
+
+    @cached_property
+    def after(self) -> str:
+        return self.document.text[self.end : self.end + _REACH].partition("\n")[0]
+
+    def following(self, start: int, end: int) -> "Occurrence":
+        """Return the occurrence for a stretch of `after`."""
+        return Occurrence(self.document, self.end + start, self.end + end)
+
+    @property
+    def is_written(self) -> bool:
+        """Whether this is text for people, as opposed to code that runs."""
+        return self.region not in (Region.CODE, Region.STRING)
+
+    @property
+    def code_span(self) -> str | None:
+        """The inline code that holds this occurrence."""
+        for opener, closer in (("``", "``"), ("`", "`")):
+            if self.before.count(opener) % 2 and closer in self.after:
+                return self.before.rpartition(opener)[2] + self.text + self.after.partition(closer)[0]
+        if self.before.endswith("<code>") and "</code>" in self.after:
+            return self.text + self.after.partition("</code>")[0]
+        return None
+
+    @cached_property
+    def passage(self) -> str:
+        return self.document.words_of(self.document.passage_at(self.index))
+
+    @property
+    def is_heading(self) -> bool:
+        return any(heading.line == self.index for heading in self.document.headings_over(self.index))
+
+    @property
+    def headings(self) -> list[str]:
+        return [heading.title for heading in self.document.headings_over(self.index)]
+
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence(excerpt(self.line, len(self.before)), self.document.path, self.index + 1)
+
+    @property
+    def place(self) -> Place:
+        setting = _SETTINGS.get(self.document.role, Setting.CODE)
+        if self.region is Region.COMMENT and not self.document.is_prose:
+            setting = Setting.COMMENT
+        return Place(self.document.path, self.index + 1, self.evidence.text, setting, self.text)

@@ -1,0 +1,26 @@
+"""Runs each finder. To add a kind of subject, write its module in `subjects/` and list it here."""
+
+from looseends.consequences.project import Project
+from looseends.consequences.removal import Removal
+from looseends.consequences.subjects import (
+    dependencies,
+    flags,
+    names,
+    paths,
+    scripts,
+    subcommands,
+    tools,
+    values,
+)
+
+FINDERS = (paths, names, flags, subcommands, scripts, tools, dependencies, values)
+
+
+def find_removals(project: Project) -> list[Removal]:
+    removals = [removal for finder in FINDERS for removal in finder.find(project) if removal.mentions]
+    project.negative_cache.save()
+    if project.retirements:
+        from looseends.consequences.decided.finder import find  # most repositories have none
+
+        removals += find(project)
+    return removals

@@ -1,0 +1,1 @@
+"""Keeps: where they are written, what they cover, and when they end."""

@@ -1,0 +1,160 @@
+"""Finding keeps in the tree: `looseends: keep` comments, and sentences that plainly say as much."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from looseends.consequences import cues
+from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.files.lexer import Region
+from looseends.consequences.files.tree import Tree
+from looseends.consequences.keeps import extent
+from looseends.consequences.keeps.expiry import Tags, read_end
+from looseends.consequences.keeps.rule import KeepRule, Reach
+from looseends.model.scan import Evidence, Keep, KeepKind
+from looseends.text.display import excerpt
+
+_MARKER = re.compile(
+    r"(?:#|//|/\*+|<!--|--|;|\.\.|^\s*\*|\"{3})\s*(looseends: ?keep(?P<file>-file)?)(?![\w-])"
+)
+_SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?])\s+(?!\d)")
+_PATH = re.compile(r"[\w.*/-]*[\w*][./][\w.*/-]*", re.ASCII)  # a Korean particle may follow
+_CHANGELOG = re.compile(r"(?i)(?:^|/)(?:change|news|releases?\b|release.notes|history|versioned_)")
+
+
+def discover_keeps(tree: Tree, tags: Tags) -> list[KeepRule]:
+    rules: list[KeepRule] = []
+    documents = list(filter(tree.is_listable, tree.documents.values()))
+    stored = tree.cache.get_many([_key(document) for document in documents])
+    for document in documents:
+        if (sentences := stored.get(_key(document))) is None:
+            tree.cache.put(_key(document), sentences := list(_keeping(document)))
+        markers = list(_markers(document, tags))
+        rules += markers
+        # What a release said that it kept, it kept for that release.
+        if not (document.historical and _CHANGELOG.search(document.path)):
+            marked = {rule.stated_on.start for rule in markers}
+            rules += [
+                rule for rule in _rules(document, sentences, tree, tags) if marked.isdisjoint(rule.stated_on)
+            ]
+    return rules
+
+
+def _markers(document: Document, tags: Tags) -> Iterator[KeepRule]:
+    for occurrence in document.find("looseends") if "looseends:" in document.text else ():
+        match = _MARKER.search(occurrence.line)
+        if not match or match.start(1) != len(occurrence.before) or occurrence.region is not Region.COMMENT:
+            continue
+        reason = re.sub(r"\s*(?:-->|\*/\}?|\"{3}).*", "", occurrence.line[match.end() :])
+        alone = not occurrence.line[: match.start()].strip(" \t{") and not re.search(
+            r"-->\s*\S", occurrence.after
+        )
+        lines = (
+            extent.block_after(document, occurrence.index)
+            if alone
+            else range(occurrence.index, occurrence.index + 1)
+        )
+        subject = re.match(r"\s*`([^`]+)`", reason)
+        yield replace(
+            _rule(occurrence, _kind_of(reason) or KeepKind.PRESERVED, reason, reason, tags),
+            stated_on=range(occurrence.index, occurrence.index + alone),
+            lines=range(len(document.lines)) if match["file"] else lines,
+            is_marker=True,
+            only=subject[1] if subject else None,
+        )
+
+
+def _key(document: Document) -> str:
+    return f"keeps {document.suffix!a} {document.is_prose} {document.blob}"
+
+
+def _rules(
+    document: Document, sentences: list[tuple[int, str, str]], tree: Tree, tags: Tags
+) -> Iterator[KeepRule]:
+    for offset, kind, sentence in sentences:
+        occurrence = Occurrence(document, offset, offset)
+        # A sentence that says "it", or that names nothing itself, leans on the rest of its paragraph.
+        stands_alone = re.search(r"`|--\w|\w[_/.]\w", sentence) and not cues.found("anaphor", sentence)
+        text = sentence if stands_alone and occurrence.region is not Region.COMMENT else occurrence.passage
+        yield _scoped(_rule(occurrence, KeepKind(kind), sentence, text, tags), occurrence, sentence, tree)
+
+
+def _keeping(document: Document) -> Iterator[tuple[int, KeepKind, str]]:
+    """Yield each sentence that keeps something, with an offset in its passage."""
+    read_up_to = 0
+    for offset in cues.hints_in("keep_hints", document.text):
+        if offset < read_up_to or not _may_keep(document.text[max(0, offset - 150) : offset + 150]):
+            continue
+        occurrence = Occurrence(document, offset, offset)
+        if occurrence.region in (Region.PROSE, Region.COMMENT):
+            read_up_to = document.starts[document.passage_at(occurrence.index).stop]
+            kinds = ((_kind_of(sentence), sentence) for sentence in _SENTENCE_END.split(occurrence.passage))
+            yield from ((offset, kind, sentence) for kind, sentence in kinds if kind)
+
+
+def _may_keep(text: str) -> bool:
+    return any(cues.found(name, text) for name in ("keep_verb", "deferred", "contract"))
+
+
+def _kind_of(sentence: str) -> KeepKind | None:
+    plain = re.sub(r"`[^`]*`", "it", sentence)
+    if plain.rstrip().endswith("?") or cues.found("keep_denial", plain) or cues.found("keep_idiom", plain):
+        return None
+    if cues.found("contract", plain):
+        return KeepKind.CONTRACT
+    if cues.found("deferred", plain):
+        return KeepKind.DEFERRED
+    if not cues.found("keep_verb", plain):
+        return None
+    if cues.found("outsider", plain) and cues.found("later", plain):
+        return KeepKind.CONTRACT
+    if cues.found("purpose", plain) or cues.found("preserved", plain):
+        return KeepKind.PRESERVED
+    return KeepKind.DEFERRED if cues.found("later", sentence.replace("`", "")) else None
+
+
+def _rule(occurrence: Occurrence, kind: KeepKind, sentence: str, text: str, tags: Tags) -> KeepRule:
+    document = occurrence.document
+    # A later sentence may give the end, as in "The contract runs until March 2025."
+    about_the_end = (other for other in _SENTENCE_END.split(occurrence.passage) if cues.found("term", other))
+    end = next(filter(None, (read_end(found, tags) for found in (sentence, *about_the_end))), None)
+    evidence = Evidence(excerpt(sentence or occurrence.line, limit=300), document.path, occurrence.index + 1)
+    keep = Keep(kind, evidence, end and excerpt(end.text), end and end.last_day)
+    stated_on = document.passage_at(occurrence.index)
+    return KeepRule(keep, text, document.path, stated_on, problem=end and end.problem)
+
+
+def _scoped(rule: KeepRule, occurrence: Occurrence, sentence: str, tree: Tree) -> KeepRule:
+    document = occurrence.document
+    rule = replace(rule, paths=_paths(sentence, document, tree) or _paths(rule.text, document, tree))
+    if cues.found("keep_scope_here", sentence) and not rule.paths:
+        return replace(rule, lines=range(len(document.lines)))
+    if occurrence.region is Region.COMMENT:
+        return replace(rule, lines=extent.commented_by(occurrence))
+    if rule.paths:
+        return rule
+    if cues.found("keep_scope_section", sentence):
+        return replace(rule, lines=document.section_at(occurrence.index))
+    if cues.found("keep_scope_tests", sentence):
+        return replace(rule, reach=Reach.TESTS)
+    return replace(rule, reach=Reach.DOCS if cues.found("keep_scope_docs", sentence) else Reach.THE_THING)
+
+
+def _paths(text: str, document: Document, tree: Tree) -> tuple[str, ...]:
+    found = []
+    for token in _PATH.findall(text):
+        token = token.rstrip("./").removeprefix("./")
+        beside = posixpath.normpath(posixpath.join(document.folder, token))
+        if "*" in token and "/" in token:
+            found.append(token)
+        elif known := next((path for path in (token, beside) if tree.exists(path)), None):
+            found.append(known)
+        elif "." in token:
+            module = token.replace(".", "/") + ".py"
+            namesakes = [
+                *tree.by_name.get(token.rpartition("/")[2], ()),
+                *tree.by_name.get(module.rpartition("/")[2], ()),
+            ]
+            found += [path for path in namesakes if f"/{path}".endswith((f"/{token}", f"/{module}"))]
+    return tuple(found)

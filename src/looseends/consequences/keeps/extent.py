@@ -1,0 +1,58 @@
+"""Which lines a comment speaks for."""
+
+import re
+
+from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.files.roles import Role
+from looseends.text import markup
+
+_LONGEST_BLOCK = 200
+
+
+def commented_by(occurrence: Occurrence) -> range:
+    """Return the comment's own line, the file that it heads, the block that it opens, or the next block."""
+    document, index = occurrence.document, occurrence.index
+    span = document.span_at(occurrence.start)
+    if span is None or not document.is_comment_line(index):
+        return range(index, index + 1)
+    if document.is_prose:
+        return block_after(document, index)
+    lines, first = document.lines, document.index_at(span.start)
+    is_docstring = document.text.startswith(('"""', "'''"), span.start)
+    if not document.code[: span.start].strip():
+        after = next(
+            (line for i, line in enumerate(lines) if i > index and not document.is_comment_line(i)), ""
+        )
+        if is_docstring or not after.strip() or document.role is Role.TEST:
+            return range(len(lines))
+    if not document.is_setup and (is_docstring or (first and lines[first - 1].rstrip().endswith((":", "{")))):
+        outer = (
+            i
+            for i in range(first - 1, -1, -1)
+            if markup.indentation(lines[i]) < markup.indentation(lines[first])
+        )
+        if (opener := next((i for i in outer if re.match(r"\s*\w", lines[i])), None)) is not None:
+            return range(opener, markup.indented_block(lines, opener).stop)
+    return block_after(document, index)
+
+
+def block_after(document: Document, index: int) -> range:
+    """Return the block after a comment: up to a blank line, and on through what is indented or fenced."""
+    lines = document.lines
+    limit = min(len(lines), index + _LONGEST_BLOCK)
+    first = next(
+        (i for i in range(index + 1, limit) if lines[i].strip() and not document.is_comment_line(i)), None
+    )
+    if first is None:
+        return range(index, limit)
+    if document.occurrence_on(first).is_heading:
+        return range(index, document.section_at(first).stop)
+    depth, last = markup.indentation(lines[first]), first
+    for following in (i for i in range(first + 1, limit) if lines[i].strip()):
+        continues = following == last + 1 and markup.indentation(lines[following]) == depth
+        sample = document.span_at(document.starts[last]) if document.is_prose else None
+        in_sample = sample is not None and document.starts[following] < sample.end
+        if not (continues or in_sample or markup.indentation(lines[following]) > depth):
+            break
+        last = following
+    return range(index, last + 1)

@@ -1,0 +1,63 @@
+"""The cheap first look at a patch: which terms might it have retired?
+
+Nomination is generous. A parser confirms only the few terms that the tree still mentions.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from itertools import filterfalse
+from pathlib import Path
+from typing import NamedTuple
+
+from looseends.consequences.declarations import manifests, values
+from looseends.consequences.files.lexer import CODE_SYNTAX, Syntax, suffix_of
+from looseends.consequences.files.roles import Role, role_of
+from looseends.git.patches import FilePatch
+from looseends.text.identifiers import terms
+
+# A comment, a docstring's run of plain words, or a line so long that it is minified.
+_NOT_CODE = re.compile(rb"[ \t]*+(?:#[ :]|/[/*]|\* |(?:[A-Za-z]++,? ){5}|.{1000})")
+_NAME = re.compile(rb"-{0,2}[A-Za-z_][\w.-]{1,78}\w")
+_DECLARED = re.compile(rb"(?:def|func|function|fn)( \w+)")
+_WARNING_STEMS = (b"eprecat", b"removed", b"renamed", b"no longer")
+UNREAD = Path(__file__).with_name("unread.gitattributes")
+
+
+class Edit(NamedTuple):
+    """What one change did to one file. This is the form that is cached."""
+
+    old_path: str | None
+    new_path: str | None
+    old_blob: str | None
+    new_blob: str | None
+    lost: Sequence[str] = ()
+    revalued: Sequence[str] = ()
+    """Keys that had one value before and another after."""
+
+
+@cache
+def wants_lines(path: str) -> bool:
+    is_code = CODE_SYNTAX.get(suffix_of(path)) not in (Syntax.MARKUP, Syntax.STYLES)
+    return (is_code and role_of(path) is Role.SOURCE) or manifests.is_manifest(path)
+
+
+def prefilter(patch: FilePatch) -> Edit:
+    edit = Edit(patch.old_path, patch.new_path, patch.old_blob, patch.new_blob)
+    if patch.old_path is None or not wants_lines(patch.old_path):
+        return edit
+    removed, added = _code(patch.removed), _code(patch.added)
+    before = Counter(terms(removed))
+    if any(stem in added for stem in _WARNING_STEMS):
+        # A new warning about a name is a sign of its retirement, not of its survival.
+        warnings = b"".join(line for line in patch.added if any(stem in line for stem in _WARNING_STEMS))
+        nearby = b"".join(_DECLARED.findall(b"".join([*patch.context, *patch.added, *patch.removed])))
+        before.update(terms(warnings + nearby) * 4)
+    after = Counter(terms(added)) if before else before
+    lost = [term.decode() for term, count in before.items() if count > after[term] and _NAME.fullmatch(term)]
+    return edit._replace(lost=lost, revalued=values.revalued_keys(patch.old_path, removed, added))
+
+
+def _code(lines: list[bytes]) -> bytes:
+    return b"".join(filterfalse(_NOT_CODE.match, lines))

@@ -1,0 +1,54 @@
+"""What flags and subcommands share: a parser may know one without the code ever spelling it out."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.files.roles import Role
+from looseends.consequences.project import Project
+from looseends.consequences.subjects.code_usage import code_occurrences
+from looseends.model.reasons import Reason
+from looseends.model.scan import SubjectKind, Suppression
+from looseends.text import identifiers
+
+# Libraries that make options from fields, and the ways in which code puts a flag together.
+_DERIVING = ("typer", "fire.Fire", "clap", "structopt", "kong", "tyro", "meow", "minimist", "parseArgs")
+_JOINING = ('"--" +', "'--' +", "--{", "--${", "--%s")
+
+
+def sources(project: Project, name: str) -> Iterator[Document]:
+    holders = project.tree.holding(name)
+    return (found for found in holders if found.role in (Role.SOURCE, Role.FOREIGN) and not found.historical)
+
+
+def declaration_in(project: Project, document: Document, name: str, kind: SubjectKind) -> Suppression | None:
+    declarations = project.outlines.named(document.path, document.blob, name, [kind])
+    return Suppression(Reason.RETURNED, document.evidence(declarations[0].first)) if declarations else None
+
+
+def quoted(project: Project, name: str) -> Iterator[Occurrence]:
+    """Yield each string in the code that is the name and nothing else."""
+    for document in sources(project, name):
+        for occurrence in code_occurrences(document, name):
+            if occurrence.before.endswith(tuple("\"'`")) and occurrence.after.startswith(tuple("\"'`=,")):
+                yield occurrence
+
+
+def field_for(project: Project, name: str) -> Occurrence | None:
+    """Return a field or function from which a library could derive the name."""
+    spellings = identifiers.spellings(identifiers.parts(name)) - {name.upper(), name} | {
+        name.replace("-", "_")
+    }
+    for spelling in sorted(spellings):
+        for document in filter(derives_names, sources(project, spelling)):
+            if occurrence := next(code_occurrences(document, spelling), None):
+                return occurrence
+    return None
+
+
+@lru_cache(maxsize=1024)
+def derives_names(document: Document) -> bool:
+    text = document.text
+    return any(map(text.__contains__, _JOINING)) or any(
+        identifiers.contains(text, library) for library in _DERIVING
+    )

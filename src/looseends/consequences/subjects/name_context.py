@@ -1,0 +1,91 @@
+"""One occurrence of a retired name, and what ties it to the declaration that was removed."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from looseends.consequences.files.document import Occurrence
+from looseends.consequences.files.lexer import Region
+from looseends.consequences.files.roles import Role
+from looseends.consequences.project import Project
+from looseends.consequences.subjects import resolution
+from looseends.consequences.subjects.removed_declarations import RemovedDeclaration
+from looseends.model.scan import SubjectKind
+from looseends.text import identifiers
+
+_AUTODOC = re.compile(r"\.\. (?:auto)?(?:function|class|exception|method|attribute|data):: +[\w.]*$")
+_ANCHOR_LINES = 15
+
+
+@dataclass(frozen=True)
+class Use:
+    project: Project
+    occurrence: Occurrence
+    removed: RemovedDeclaration
+
+    @property
+    def kind(self) -> SubjectKind:
+        return self.removed.declaration.kind
+
+    @cached_property
+    def qualifier(self) -> list[str]:
+        return resolution.qualifier_of(self.occurrence)
+
+    @property
+    def is_read_by_people(self) -> bool:
+        return self.occurrence.is_written or self.occurrence.document.role is Role.EXAMPLE
+
+    @property
+    def is_at_home(self) -> bool:
+        """In a comment of the file that declared it."""
+        return (
+            self.occurrence.region is Region.COMMENT
+            and self.occurrence.document.name == self.removed.document.name
+        )
+
+    @cached_property
+    def is_qualified(self) -> bool:
+        """Written as a member of its class or module."""
+        if not self.qualifier or self.kind is not SubjectKind.SYMBOL:
+            return False
+        if self.removed.owners:
+            return identifiers.folded(self.qualifier[-1]) in map(identifiers.folded, self.removed.owners)
+        identity = self.project.identity
+        own = identity.names | {
+            identifiers.folded(part) for part in re.split(r"[/.]", self.removed.document.path)
+        }
+        return all(
+            identifiers.folded(part) in own and not identity.is_foreign(part) for part in self.qualifier
+        )
+
+    @cached_property
+    def is_anchored(self) -> bool:
+        """In a section that names the class or function that had it."""
+        document, index = self.occurrence.document, self.occurrence.index
+        nearby = range(max(0, index - _ANCHOR_LINES), index + _ANCHOR_LINES)
+        lines = document.section_at(index) if document.is_prose else nearby
+        return self.is_at_home or self.names_owner(
+            *self.occurrence.headings, *document.lines[lines.start : lines.stop]
+        )
+
+    @cached_property
+    def is_reference_entry(self) -> bool:
+        """An autodoc directive, or a member that is listed under its owner's heading."""
+        occurrence = self.occurrence
+        if self.kind is not SubjectKind.SYMBOL:
+            return False
+        if _AUTODOC.search(occurrence.before) and not self.qualifier and not self.removed.owners:
+            return True
+        is_item = re.fullmatch(r"\s*(?:[-*]|#+)? ?[`*\[]*\.", occurrence.before) or _AUTODOC.search(
+            occurrence.before
+        )
+        is_entry = bool(is_item) or (occurrence.is_heading and occurrence.after.startswith("("))
+        return is_entry and occurrence.region is Region.PROSE and self.names_owner(*occurrence.headings)
+
+    @property
+    def is_certain(self) -> bool:
+        """Tied to its declaration so closely that its spelling does not matter."""
+        return self.is_qualified or self.is_reference_entry
+
+    def names_owner(self, *texts: str) -> bool:
+        return any(identifiers.contains(text, owner) for text in texts for owner in self.removed.owners)

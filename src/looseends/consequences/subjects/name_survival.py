@@ -1,0 +1,231 @@
+"""Signs that a name outlived the project's own declaration of it, and so was never retired."""
+
+import re
+from dataclasses import dataclass
+
+from looseends.consequences.declarations import manifests
+from looseends.consequences.declarations.outline import language_of
+from looseends.consequences.files.document import Occurrence
+from looseends.consequences.files.lexer import Region
+from looseends.consequences.files.roles import Role
+from looseends.consequences.history import Event
+from looseends.consequences.project import Project
+from looseends.consequences.rules import Rules
+from looseends.consequences.subjects import resolution
+from looseends.consequences.subjects.code_usage import CodeUsage, code_occurrences, source_occurrences
+from looseends.consequences.subjects.removed_declarations import RemovedDeclaration, replacement_for
+from looseends.consequences.suppression.removal_tests import tests_removal
+from looseends.model.reasons import Reason
+from looseends.model.scan import SubjectKind, Suppression
+from looseends.text import identifiers
+
+# Signs of a library that binds fields to variables or keys.
+_BINDERS = (
+    "BaseSettings viper envconfig serde ConfigurationProperties auto_envvar .upper() toUpperCase ToUpper"
+)
+_READS_VARIABLE = re.compile(r"(?i)(?:\b(?:get|lookup)\w*|env::var\w*)\([\"']$")
+_CLASS_ROLES = ("Tool", "Command", "Action", "Task", "Rule", "Plugin")
+
+
+@dataclass(frozen=True)
+class LostName:
+    project: Project
+    removed: RemovedDeclaration
+    events: list[Event]
+    """Every edit that lost the name."""
+    code: CodeUsage
+
+    @property
+    def name(self) -> str:
+        return self.removed.declaration.name
+
+    @property
+    def kind(self) -> SubjectKind:
+        return self.removed.declaration.kind
+
+    @property
+    def owner(self) -> str:
+        return self.removed.declaration.scope
+
+    def is_bound(self, occurrence: Occurrence) -> bool:
+        return resolution.is_bound(self.project, occurrence, self.removed.owners, self.removed.document)
+
+    def suppression(self) -> Suppression | None:
+        declaration = self.removed.document.occurrence_on(self.removed.declaration.first)
+        return self.code.alive_at or _RULES.suppression(self, declaration)
+
+
+_RULES: Rules[LostName] = Rules()
+
+
+@_RULES.withhold(Reason.NAMESAKE)
+def used_by_working_code(lost: LostName) -> Occurrence | None:
+    """A use that cannot be traced to the removed declaration has found the name somewhere else."""
+    is_member = lost.kind is SubjectKind.SYMBOL and bool(lost.owner)
+    stray = next((occurrence for occurrence in lost.code.uses if not lost.is_bound(occurrence)), None)
+    return stray or (None if is_member else lost.code.local)
+
+
+@_RULES.withhold(Reason.NAMESAKE)
+def now_imported(lost: LostName) -> Occurrence | None:
+    """The project dropped its own copy of the name, or of its class, for a dependency's."""
+    project, removed = lost.project, lost.removed
+    later = (project.before(event) for event in lost.events if event.change.age < removed.event.change.age)
+    for document in filter(None, (removed.document, project.after(removed.event), *later)):
+        for name in filter(None, (lost.name, lost.owner)):
+            first = next(code_occurrences(document, name, document.text), None)
+            if first and resolution.is_imported_from_outside(project, document, name):
+                return first
+    return None
+
+
+@_RULES.withhold(Reason.NAMESAKE)
+def left_to_a_new_dependency(lost: LostName) -> bool:
+    """When a type goes as a package arrives, its members have usually moved there."""
+    outlines, change = lost.project.outlines, lost.removed.event.change
+    if lost.kind is not SubjectKind.SYMBOL or not lost.owner:
+        return False
+    edit = lost.removed.event.edit
+    if outlines.named(edit.new_path, edit.new_blob, lost.owner, [SubjectKind.SYMBOL]):
+        return False
+
+    def required(path: str | None, blob: str | None) -> set[str]:
+        return {found.name for found in outlines.conventional(path, blob, SubjectKind.DEPENDENCY)}
+
+    edits = (edit for edit in change.edits if manifests.is_own(edit.new_path or ""))
+    return any(required(e.new_path, e.new_blob) - required(e.old_path, e.old_blob) for e in edits)
+
+
+@_RULES.withhold(Reason.NAMESAKE)
+def inherited_or_built_in(lost: LostName) -> bool:
+    """Without its override or its polyfill, the name belongs to the parent or the language again."""
+    old, declaration = lost.removed.document, lost.removed.declaration
+    body = old.lines[declaration.first : declaration.last + 1]
+    language = language_of(old)
+    is_polyfill = language is not None and lost.name in language.builtins
+    extends_its_namesake = re.search(rf"class .*\.{re.escape(lost.name)}\b", body[0]) is not None
+    calls_its_parent = any("super" in line and f".{lost.name}(" in line for line in body)
+    return is_polyfill or extends_its_namesake or calls_its_parent
+
+
+@_RULES.withhold(Reason.NAMESAKE)
+def only_described(lost: LostName) -> bool:
+    """A type definition describes code, often a dependency's. The code itself must lose the member too."""
+    paths = (event.edit.old_path or "" for event in lost.events)
+    return bool(lost.owner) and all(path.endswith((".d.ts", ".pyi")) for path in paths)
+
+
+@_RULES.withhold(Reason.NAMESAKE)
+def shape_of_outside_data(lost: LostName) -> bool:
+    """An interface describes values that others may make. When it goes whole, they keep their fields."""
+    edit, outlines = lost.removed.event.edit, lost.project.outlines
+    is_field = lost.owner and f"{lost.name}(" not in lost.removed.document.code
+    is_shape = is_field and re.search(rf"\binterface {re.escape(lost.owner)}\b", lost.removed.document.code)
+    return bool(is_shape) and not outlines.named(
+        edit.new_path, edit.new_blob, lost.owner, [SubjectKind.SYMBOL]
+    )
+
+
+@_RULES.withhold(Reason.NAMESAKE)
+def another_programs_key(lost: LostName) -> bool:
+    """Code that also writes a key is editing a file whose format is somebody else's."""
+    assignment = rf"\[[\"']{re.escape(lost.name)}[\"']\] = "
+    return (
+        lost.kind is SubjectKind.CONFIG_KEY and re.search(assignment, lost.removed.document.code) is not None
+    )
+
+
+@_RULES.withhold(Reason.RETURNED)
+def only_deprecated(lost: LostName) -> bool:
+    """A declaration that gained a warning, where it stood and with nothing in its place, was not removed."""
+    edit = lost.removed.event.edit
+    stayed = lost.code.shims and lost.project.outlines.named(
+        edit.new_path, edit.new_blob, lost.name, [lost.kind]
+    )
+    return bool(stayed) and replacement_for(lost.project, lost.removed) is None
+
+
+@_RULES.withhold(Reason.RETURNED)
+def moved_out_of_the_product(lost: LostName) -> Occurrence | None:
+    """A helper that the tests or examples now declare is still there for them."""
+    for document in lost.project.tree.holding(lost.name) if lost.kind is SubjectKind.SYMBOL else ():
+        if document.role in (Role.TEST, Role.EXAMPLE):
+            named = lost.project.outlines.named(document.path, document.blob, lost.name, [SubjectKind.SYMBOL])
+            if any(not declaration.scope for declaration in named):
+                return document.find(lost.name)[0]
+    return None
+
+
+@_RULES.withhold(Reason.RETURNED)
+def read_by_tests_or_examples(lost: LostName) -> Occurrence | None:
+    """A variable that steers the test suite or an example is in use for as long as that reads it."""
+    holders = lost.project.tree.holding(lost.name) if lost.kind is SubjectKind.ENV else ()
+    occurrences = (
+        occurrence
+        for found in holders
+        if found.role in (Role.TEST, Role.EXAMPLE)
+        for occurrence in code_occurrences(found, lost.name)
+    )
+    return next((occurrence for occurrence in occurrences if _READS_VARIABLE.search(occurrence.before)), None)
+
+
+@_RULES.withhold(Reason.NAMESAKE)
+def used_by_passing_tests(lost: LostName) -> Occurrence | None:
+    """Tests pass, so a member or an option that they still use has gone somewhere, not away."""
+    if lost.code.shims or lost.name.isupper():  # but nothing objects to a dead setting
+        return None
+    for document in lost.project.tree.holding(lost.name):
+        for occurrence in code_occurrences(document, lost.name) if document.role is Role.TEST else ():
+            is_member = occurrence.before.endswith((".", "::")) or occurrence.after.startswith(": ")
+            is_use = is_member or resolution.is_imported_from_outside(lost.project, document, lost.name)
+            if (
+                is_use
+                and occurrence.region is Region.CODE
+                and not lost.is_bound(occurrence)
+                and not tests_removal(occurrence)
+            ):
+                return occurrence
+    return None
+
+
+@_RULES.withhold(Reason.DERIVED_NAME)
+def built_from_a_field(lost: LostName) -> Occurrence | None:
+    """Libraries build `APP_CLIENT_ID` from a prefix and a `client_id` field, with no trace of the whole."""
+    name, parts = lost.name, identifiers.parts(lost.name)
+    if lost.kind not in (SubjectKind.ENV, SubjectKind.CONFIG_KEY) or len(parts) < 2:
+        return None
+    for cut in range(len(parts) if name.isupper() or "." in name else 1):
+        if cut and "." not in name and not _is_prefix(lost.project, "_".join(parts[:cut])):
+            continue
+        for spelling in sorted(identifiers.spellings(parts[cut:]) - {name}):
+            occurrence = next(source_occurrences(lost.project, spelling), None)
+            if occurrence and (cut or occurrence.region is Region.STRING or _binds_fields(occurrence)):
+                return occurrence
+    return None
+
+
+@_RULES.withhold(Reason.DERIVED_NAME)
+def named_after_a_class(lost: LostName) -> Occurrence | None:
+    """Frameworks offer the class `ReadFileTool` to their users as `read_file`."""
+    if lost.kind is not SubjectKind.SYMBOL or not lost.name.islower() or lost.name.startswith("_"):
+        return None
+    stem = "".join(part.title() for part in identifiers.parts(lost.name))
+    return next(
+        (occurrence for role in _CLASS_ROLES for occurrence in source_occurrences(lost.project, stem + role)),
+        None,
+    )
+
+
+def _is_prefix(project: Project, prefix: str) -> bool:
+    spellings = (prefix.upper(), f"{prefix.upper()}_", f"{prefix}_")
+    occurrences = (
+        occurrence for spelling in spellings for occurrence in source_occurrences(project, spelling)
+    )
+    return any(
+        occurrence.before.endswith(tuple("\"'`")) and occurrence.after.startswith(tuple("\"'`{%$"))
+        for occurrence in occurrences
+    )
+
+
+def _binds_fields(occurrence: Occurrence) -> bool:
+    return any(sign in occurrence.document.text for sign in _BINDERS.split())

@@ -1,0 +1,81 @@
+"""Signs that a thing went on existing after its declaration left, whatever provides it now.
+
+No list of libraries can cover every way in which a name survives. But a project that keeps running
+its code and tests, and keeps writing about a thing, shows that the thing is still there.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from looseends.consequences.files.document import Occurrence
+from looseends.consequences.files.roles import Role
+from looseends.consequences.project import Project
+from looseends.consequences.removal import Removal
+from looseends.consequences.rules import Rules
+from looseends.consequences.suppression.age import Ages
+from looseends.model.reasons import Reason
+from looseends.model.scan import SubjectKind, Suppression
+
+_SETTLING = 30  # commits; branches that were open at the time of a removal land within about this many
+_FAIL_WHEN_MISSING = (SubjectKind.SYMBOL, SubjectKind.PARAMETER, SubjectKind.FLAG, SubjectKind.SUBCOMMAND)
+
+
+def persists(project: Project, removal: Removal, occurrences: Sequence[Occurrence]) -> Suppression | None:
+    """`occurrences` are the mentions that nothing but their age could excuse."""
+    age = removal.change.age if removal.change else 0
+    is_settled = occurrences and age > _SETTLING and removal.subject.kind is not SubjectKind.VALUE
+    return (
+        _RULES.suppression(LaterUse(project, removal, age, occurrences), occurrences[0])
+        if is_settled
+        else None
+    )
+
+
+def is_about_age(suppression: Suppression) -> bool:
+    """Whether the suppression rests only on when something was written."""
+    is_late = suppression.evidence.rule == still_being_written_about.__name__
+    return is_late or suppression.reason is Reason.WRITTEN_LATER
+
+
+@dataclass(frozen=True)
+class LaterUse:
+    project: Project
+    removal: Removal
+    age: int
+    occurrences: Sequence[Occurrence]
+
+
+_RULES: Rules[LaterUse] = Rules()
+
+
+@_RULES.withhold(Reason.NAMESAKE)
+def would_have_failed_by_now(case: LaterUse) -> Occurrence | None:
+    """Code or tests that really called a missing thing would not have lasted this many commits."""
+    if case.removal.subject.kind not in _FAIL_WHEN_MISSING or case.removal.subject.name.isupper():
+        return None
+    running = (
+        occurrence for occurrence in case.occurrences if occurrence.document.role in (Role.SOURCE, Role.TEST)
+    )
+    return next(
+        (
+            occurrence
+            for occurrence in running
+            if not occurrence.is_written and not occurrence.document.is_setup
+        ),
+        None,
+    )
+
+
+@_RULES.withhold(Reason.NAMESAKE)
+def still_being_written_about(case: LaterUse) -> Occurrence | None:
+    """Nobody starts teaching a thing long after it has gone."""
+    project = case.project
+    ages = Ages(project, project.history.changes[case.age - _SETTLING])
+    return next(
+        (
+            occurrence
+            for occurrence in case.occurrences
+            if occurrence.document.is_prose and not ages.predates(occurrence)
+        ),
+        None,
+    )

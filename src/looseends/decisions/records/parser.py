@@ -1,0 +1,143 @@
+"""What a page says of itself: its status, its date, and its neighbours."""
+
+import hashlib
+import posixpath
+import re
+from datetime import date
+
+from looseends.decisions.dates import certain_date_in, first_date
+from looseends.decisions.records.cues import Role
+from looseends.decisions.records.fields import fields_in
+from looseends.decisions.records.locations import name_of
+from looseends.decisions.records.page import Page, Part
+from looseends.decisions.records.record import Record, Reference
+from looseends.decisions.records.references import id_at_start
+from looseends.decisions.records.relations import (
+    PRECEDENCE,
+    SUCCESSION,
+    named_in_part,
+    pointers_in,
+    references_in_field,
+)
+from looseends.decisions.records.statuses import ENDED, Step, furthest, status_after, status_named, steps_in
+from looseends.model.decisions import Status
+
+# Outside the header, only a sentence about "this record" or a bullet of its own is about the whole record.
+_ABOUT_ITSELF = re.compile(
+    r"(?:^(?:[-*] )?\W{0,3}Super[sc]e+de[sd]|^[-*] \W{0,3}super[sc]e+de[sd]"
+    r"|This (?i:adr|decision|record|rfc|proposal) (?:(?:is|was|has been) )?(?:now )?\**"
+    r"(?:super[sc]e+de[sd]|replace[sd]))\b.*(?:\n.+)?",
+    re.MULTILINE,
+)
+_NEVER_ACCEPTED = (Status.PROPOSED, Status.REJECTED, Status.WITHDRAWN)
+
+
+def read_record(page: Page, path: str, entry_key: str | None = None) -> Record:
+    """`entry_key` tells an entry from the others in its log."""
+    name = name_of(path) if entry_key is None else ""
+    steps: dict[Part, list[Step]] = {}
+    for part, value in page.parts(Role.STATUS):
+        if not steps.get(part):
+            steps[part] = list(steps_in(value))
+    stated = {part: status_after(found) for part, found in steps.items() if found}
+    status = furthest(stated.values()) if stated else _implied_status(page, path)
+    day, date_conflict = _date(page, [step for found in steps.values() for step in found], status)
+    series, number = id_at_start(name)
+    successors, predecessors = _relations(page, status)
+    key = path if entry_key is None else f"{path}\n{entry_key}"
+    return Record(
+        id=hashlib.sha256(key.encode(errors="backslashreplace")).hexdigest()[:12],
+        path=path,
+        line=page.line,
+        series=series or page.heading.series,
+        number=number or page.heading.number,
+        title=page.heading.title or name,
+        status=status,
+        date=day if day or date_conflict else certain_date_in(name),
+        statement=page.first(Role.DECISION, Role.PROPOSAL),
+        successors=successors,
+        predecessors=predecessors,
+        conflicts=tuple(_disagreements(stated)),
+        date_conflict=date_conflict,
+        is_entry=entry_key is not None,
+    )
+
+
+def _implied_status(page: Page, path: str) -> Status:
+    """Look for the status of a record that has no field for it."""
+    if page.first(Role.STATUS):
+        return Status.UNKNOWN
+    in_decision = [f.value for f in fields_in(page.first(Role.DECISION).split("\n")) if f.role == Role.STATUS]
+    banner = page.preamble.strip().partition("\n\n")[0]
+    if any(field.role == Role.SUCCESSORS for field in fields_in(banner.split("\n"))):
+        banner = ""
+    candidates = (
+        status_after(steps_in("".join(in_decision[:1]))),
+        page.heading.status,
+        status_after(step for step in steps_in(banner, is_prose=True) if step.status in ENDED),
+        status_named(posixpath.basename(posixpath.dirname(path))),
+    )
+    return next((status for status in candidates if status != Status.UNKNOWN), Status.UNKNOWN)
+
+
+def _disagreements(stated: dict[Part, Status]) -> list[str]:
+    if len(set(stated.values())) < 2 or ENDED.issuperset(stated.values()):
+        return []
+    return ["Its " + ", but its ".join(f"{part} says {status}" for part, status in stated.items()) + "."]
+
+
+def _date(page: Page, steps: list[Step], status: Status) -> tuple[date | None, str | None]:
+    """Return the date of acceptance, or else the record's own date."""
+    created = _first_date(page.values(Role.CREATED))
+    accepted = _first_date(page.values(Role.ACCEPTED))
+    accepted = accepted or next((s.day for s in steps if s.day and s.status == Status.ACCEPTED), None)
+    if accepted and status not in _NEVER_ACCEPTED:
+        if created and accepted < created:
+            return None, f"It was accepted on {accepted}, before it was written on {created}."
+        return accepted, None
+    # The day on which a decision ended says nothing of when it was made.
+    beside_status = (s.day for s in steps if s.status not in (Status.SUPERSEDED, Status.DEPRECATED))
+    history = [certain_date_in(line) for line in page.first(Role.HISTORY).split("\n")]
+    own = (
+        _first_date(page.values(Role.DATE)),
+        created,
+        *beside_status,
+        page.heading.date,
+        page.date_above,
+        _first_date([line for line in page.preamble.split("\n") if _is_only_a_date(line)]),
+        min(filter(None, history), default=None),
+    )
+    return next(filter(None, own), None), None
+
+
+def _first_date(values: list[str]) -> date | None:
+    first_lines = (re.sub(r"https?://\S+", "", value.partition("\n")[0]) for value in values)
+    return next(filter(None, map(certain_date_in, first_lines)), None)
+
+
+def _is_only_a_date(line: str) -> bool:
+    found = first_date(line) if len(line) < 40 else None
+    return found is not None and not any(map(str.isalnum, line.replace(found[0], "").removesuffix("일")))
+
+
+def _relations(page: Page, status: Status) -> tuple[tuple[Reference, ...], tuple[Reference, ...]]:
+    statuses = page.values(Role.STATUS)
+    # Most records never use these words, and looking for them is far cheaper than matching.
+    about_itself = _ABOUT_ITSELF.findall(page.text) if "uper" in page.text or "replace" in page.text else []
+    passages = [page.preamble, *statuses, *page.values(Role.HISTORY), *about_itself]
+    # The full stop keeps a list that one passage announces from running into the next.
+    text = "\n\n.\n\n".join(passages)
+    successors = [
+        *(reference for value in page.values(Role.SUCCESSORS) for reference in references_in_field(value)),
+        *SUCCESSION.stated_in(text),
+    ]
+    if not successors and status == Status.SUPERSEDED:
+        successors = [reference for value in statuses for reference in pointers_in(value)]
+    predecessors = [
+        *(reference for value in page.values(Role.PREDECESSORS) for reference in references_in_field(value)),
+        *PRECEDENCE.stated_in(text),
+    ]
+    # Front matter has no way to say "in part", so the prose has the last word.
+    kept = named_in_part(text) if predecessors else set()
+    replaced = (reference for reference in predecessors if reference.number not in kept)
+    return tuple(dict.fromkeys(successors)), tuple(dict.fromkeys(replaced))

@@ -1,0 +1,153 @@
+"""Where each decision stands. Nothing here is stored: it is worked out from the events every time."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from datetime import date
+from itertools import groupby, pairwise
+
+from looseends.decisions.assignments import assignment_in, key_of
+from looseends.decisions.exports import folded
+from looseends.model.decisions import Assignment, Decision, Status, Verdict
+from looseends.model.events import Event, ItemEvents, instant_of
+
+STUCK = (Status.ACCEPTED, Status.SUPERSEDED, Status.DEPRECATED)
+"""The statuses of what is or once was in force."""
+
+
+def verdict_status(item_events: ItemEvents, stated: Status | None) -> tuple[Status, tuple[str, ...]]:
+    """Return the status that the verdicts give a claim, or a record that says `stated`, and any conflict."""
+    heads = item_events.heads("verdict")
+    rulings = {_status(head) for head in heads}
+    if len(rulings) > 1:
+        sides = "; ".join(f"{_status(head)} by {head.text('by')} on {head.recorded[:10]}" for head in heads)
+        return Status.UNKNOWN, (f"its verdicts disagree: {sides}",)
+    if not heads:
+        return stated or Status.PROPOSED, ()
+    (ruling,) = rulings
+    if stated not in (None, ruling) and all(head.text("saw") not in (None, stated) for head in heads):
+        change = (
+            f"it was {ruling} while its record said {heads[0].text('saw')}, and the record now says {stated}"
+        )
+        return Status.UNKNOWN, (change,)
+    return ruling, ()
+
+
+def with_status(by_item: Mapping[str, ItemEvents], records: Iterable[Decision], on: date) -> list[Decision]:
+    """Return the claims and the records as they stand on that day, oldest first."""
+    found = {record.id: _with_verdicts(record, by_item.get(record.id, ItemEvents())) for record in records}
+    for item, item_events in by_item.items():
+        if claim := item_events.first("claim"):
+            found[item] = _with_verdicts(_claimed(claim, item_events), item_events)
+    found = folded(found, by_item)
+    found |= {decision.id: decision for decision in _superseded_by_name(found, by_item, on)}
+    found |= {decision.id: decision for decision in _superseded_by_value(found.values(), on)}
+    return sorted(found.values(), key=_oldest_first)
+
+
+def is_in_force(decision: Decision, on: date) -> bool:
+    return decision.status is Status.ACCEPTED and (decision.date or on) <= on
+
+
+def _claimed(claim: Event, item_events: ItemEvents) -> Decision:
+    text = claim.text("text") or ""
+    scope = claim.text("scope")
+    status, conflicts = verdict_status(item_events, None)
+    return Decision(
+        id=claim.item,
+        title=text,
+        status=status,
+        date=claim.day("applied"),
+        path=claim.text("path"),
+        line=claim.number("line"),
+        conflicts=conflicts,
+        statement=text,
+        retires=claim.texts("retires"),
+        use=claim.text("use"),
+        assignment=assignment_in(text, scope),
+        scope=scope,
+        concerns=claim.texts("paths"),
+        is_private=item_events.is_private("claim"),
+    )
+
+
+def _with_verdicts(decision: Decision, item_events: ItemEvents) -> Decision:
+    verdicts = [
+        Verdict(_status(event), event.text("by") or "unknown", event.recorded, event.text("reason"))
+        for event in item_events.all("verdict")
+    ]
+    return replace(decision, verdicts=tuple(verdicts)) if verdicts else decision
+
+
+def _status(verdict: Event) -> Status:
+    try:
+        return Status(verdict.text("status") or "")
+    except ValueError:
+        return Status.UNKNOWN
+
+
+def _superseded_by_name(
+    found: Mapping[str, Decision], by_item: Mapping[str, ItemEvents], on: date
+) -> Iterator[Decision]:
+    """A successor that is pending or rejected supersedes nothing."""
+    successors: dict[str, set[str]] = {}
+    for item in found.keys() & by_item.keys():
+        named = (found.get(event.text("successor") or "") for event in by_item[item].heads("supersession"))
+        successors[item] = {new.id for new in named if new and new.status in STUCK and (new.date or on) <= on}
+    for item, newer in successors.items():
+        old = found[item]
+        if not newer or old.status not in STUCK:
+            continue
+        if leads_back(item, successors):
+            cycle = f"it and {min(newer)} supersede each other"
+            yield replace(old, status=Status.UNKNOWN, conflicts=(*old.conflicts, cycle))
+        else:
+            yield replace(
+                old, status=Status.SUPERSEDED, superseded_by=tuple(sorted({*old.superseded_by, *newer}))
+            )
+
+
+def leads_back(item: str, successors: Mapping[str, Iterable[str]]) -> bool:
+    seen: set[str] = set()
+    waiting = list(successors.get(item, ()))
+    while waiting and item not in seen:
+        if (one := waiting.pop()) not in seen:
+            seen.add(one)
+            waiting += successors.get(one, ())
+    return item in seen
+
+
+def _superseded_by_value(decisions: Iterable[Decision], on: date) -> Iterator[Decision]:
+    """A later value for a setting replaces an earlier one. Two with nothing to order them conflict."""
+    by_setting = defaultdict(list)
+    for decision in decisions:
+        if decision.assignment and decision.status in STUCK and (decision.date or on) <= on:
+            by_setting[key_of(decision.assignment.setting)].append(decision)
+    for values in by_setting.values():
+        dated = sorted((one for one in values if one.date), key=_oldest_first)
+        days = [list(group) for _, group in groupby(dated, key=lambda one: one.date)]
+        for older, newer in pairwise(days):
+            for old in (
+                one for one in older if one.status is not Status.DEPRECATED and not one.superseded_by
+            ):
+                yield replace(old, status=Status.SUPERSEDED, superseded_by=(newer[0].id,))
+        latest = [*(days[-1] if days else ()), *(one for one in values if not one.date)]
+        yield from _contested([one for one in latest if one.status is Status.ACCEPTED])
+
+
+def _contested(rivals: list[Decision]) -> Iterator[Decision]:
+    by_amount = {_amount(one.assignment): one for one in reversed(rivals) if one.assignment}
+    for one in rivals if len(by_amount) > 1 else ():
+        assert one.assignment is not None
+        other = next(rival for amount, rival in by_amount.items() if amount != _amount(one.assignment))
+        clash = f"{other.id} gives {one.assignment.setting} another value, and neither is later"
+        yield replace(one, conflicts=(*one.conflicts, clash))
+
+
+def _amount(assignment: Assignment) -> tuple[str, frozenset[str]]:
+    return assignment.value.casefold(), key_of(assignment.unit or "")
+
+
+def _oldest_first(decision: Decision) -> tuple[date, float, str, int, str]:
+    ruled = instant_of(decision.verdicts[0].recorded if decision.verdicts else "")
+    return decision.date or date.min, ruled, decision.path or "", decision.line or 0, decision.id

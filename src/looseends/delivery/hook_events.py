@@ -1,0 +1,40 @@
+"""What is happening in an agent's conversation, in the same words for every host."""
+
+from collections.abc import Sequence
+
+START = "start"
+COMPACTING = "compacting"
+"""The context is about to be cut, and the host will not say when that is done."""
+COMPACTED = "compacted"
+PROMPT = "prompt"
+TOOL = "tool"
+STOP = "stop"
+END = "end"
+
+
+class HookEvent:
+    """What a payload does not say keeps the default given here."""
+
+    name = ""
+    """The host's name for it."""
+    folder = ""
+    session = ""
+    subagent = ""
+    transcript = ""
+
+    prompt = ""
+    paths: Sequence[str] = ()
+    command = ""
+    written = ""
+    """The text that an edit puts in."""
+    replaced = ""
+    """The text that it takes out."""
+    may_refuse = False
+    may_inform = True
+
+    is_repeat = False
+    """The agent stops again, having been held once."""
+    last_words = ""
+
+    def __init__(self, moment: str) -> None:
+        self.moment = moment

@@ -1,0 +1,73 @@
+"""The hook protocol that Claude Code began. The other hosts say how they differ from it."""
+
+from collections.abc import Mapping
+
+from looseends.delivery.hook_events import COMPACTED, END, PROMPT, START, STOP, TOOL, HookEvent
+
+Json = Mapping[str, object]
+
+
+class Host:
+    name: str
+    settings_file: str
+    triggers: Mapping[str, str | None]
+    """The events to install, each with its matcher."""
+    moments: Mapping[str, str] = {
+        "SessionStart": START,
+        "UserPromptSubmit": PROMPT,
+        "PreToolUse": TOOL,
+        "PostToolUse": TOOL,
+        "Stop": STOP,
+        "SessionEnd": END,
+    }
+
+    def read(self, payload: Json) -> HookEvent | None:
+        """Return None for an event that is none of our business."""
+        name = text_at(payload, "hook_event_name")
+        if name not in self.moments:
+            return None
+        event = HookEvent(COMPACTED if payload.get("source") == "compact" else self.moments[name])
+        event.name = name
+        event.folder = text_at(payload, "cwd")
+        event.session = text_at(payload, "session_id", "conversation_id")
+        event.subagent = text_at(payload, "agent_id")
+        event.transcript = text_at(payload, "transcript_path")
+        event.prompt = text_at(payload, "prompt") if event.moment == PROMPT else ""
+        event.is_repeat = bool(payload.get("stop_hook_active") or payload.get("loop_count"))
+        event.last_words = text_at(payload, "last_assistant_message", "prompt_response")
+        event.may_refuse = name == "PreToolUse"
+        if isinstance(given := payload.get("tool_input"), dict):
+            self.read_tool(event, given)
+        return event
+
+    def read_tool(self, event: HookEvent, given: Json) -> None:
+        listed = given.get("edits")
+        edits = (
+            [given, *(one for one in listed if isinstance(one, dict))]
+            if isinstance(listed, list)
+            else [given]
+        )
+        path = text_at(given, "file_path", "notebook_path", "absolute_path", "path")
+        event.paths = [path] if path else []
+        event.command = text_at(given, "command")
+        event.written = "\n".join(text_at(one, "new_string", "content", "new_source") for one in edits)
+        event.replaced = "\n".join(text_at(one, "old_string") for one in edits)
+
+    def inform(self, event: HookEvent, text: str) -> Json:
+        return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": text}}
+
+    def refuse(self, reason: str) -> Json:
+        verdict = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **verdict}}
+
+    def hold(self, reason: str) -> Json:
+        """Have the agent go on instead of stopping."""
+        return {"decision": "block", "reason": reason}
+
+    def notify(self, text: str) -> Json | None:
+        """Tell the user, and not the agent."""
+        return {"systemMessage": text}
+
+
+def text_at(content: Json, *keys: str) -> str:
+    return next((value for key in keys if isinstance(value := content.get(key), str) and value), "")

@@ -1,0 +1,1 @@
+"""Measures whether deliveries help: `effects` from the delivery log, `trials` by experiment."""

@@ -1,0 +1,1 @@
+"""What followed each delivery, and what a holdout shows that it caused."""

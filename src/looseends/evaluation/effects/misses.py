@@ -1,0 +1,115 @@
+"""Occasions on which a lesson should have applied. They quote prompts and commands, so they are private."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from looseends.delivery import context_items, keys, selection
+from looseends.delivery.hook_events import TOOL, HookEvent
+from looseends.errors import LooseEndsError
+from looseends.evaluation.effects.counts import delivery_before
+from looseends.evaluation.effects.model import Diagnosis, Firing, Miss
+from looseends.git.layout import Layout
+from looseends.model.events import Event, new_event
+from looseends.model.lessons import Lesson, TriggerKind
+from looseends.services.arguments import sentence_of
+from looseends.services.context.outcomes import deliveries_in
+from looseends.services.ids import the_one
+from looseends.services.lessons.library import lessons_in
+from looseends.services.workspace import Workspace
+from looseends.store.event_log import Log
+from looseends.store.redaction import redact
+from looseends.store.retrieval_index import RetrievalIndex
+from looseends.store.sessions import Session
+
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_LONGEST_QUOTE = 2000  # characters of a prompt or a command that are kept
+
+
+@dataclass(frozen=True)
+class Account:
+    """A miss as the user tells it."""
+
+    note: str
+    paths: Sequence[str] = ()
+    """From the folder in which the command runs."""
+    command: str = ""
+    prompt: str = ""
+    session: str = ""
+    """A host's session id, or a transcript's path."""
+
+
+def misses_in(log: Log) -> list[Miss]:
+    """Return them by lesson, oldest first."""
+    return [_miss(event) for item_events in log.holding("miss").values() for event in item_events.all("miss")]
+
+
+def record_miss(
+    workspace: Workspace, folder: Path, prefix: str, account: Account, warnings: list[str]
+) -> Diagnosis:
+    lessons = {lesson.id: lesson for lesson in lessons_in(workspace.log)}
+    lesson = lessons[the_one(prefix, lessons, "lesson", "lesson list")]
+    layout = workspace.layout
+    logged = deliveries_in(layout)
+    sessions = {row.session for row in logged}
+    session = _session(account.session, folder, sessions) if account.session else None
+    paths = [_from_the_root(path, folder, layout) for path in account.paths]
+    firing = _firing(lesson, account, paths, folder, layout)
+    event = new_event(
+        "miss",
+        lesson.id,
+        is_private=True,
+        note=sentence_of(account.note),
+        paths=paths,
+        command=_quote(account.command),
+        prompt=_quote(account.prompt),
+        session=session,
+    )
+    miss = _miss(workspace.log.append([event])[0])
+    if session and session not in sessions:
+        warnings.append(f"the log has no delivery of anything to {account.session}")
+    told = delivery_before(miss, logged)
+    is_held = any(row.held_out for row in logged if (row.item, row.session) == (lesson.id, session))
+    return Diagnosis(miss, lesson, firing, told.time if told else None, is_held)
+
+
+def _firing(lesson: Lesson, account: Account, paths: Sequence[str], folder: Path, layout: Layout) -> Firing:
+    """Ask the hook's own selection, so that the two cannot differ."""
+    if lesson.problem or lesson.trigger is None:
+        return Firing.BROKEN_TRIGGER if lesson.problem else Firing.NO_TRIGGER
+    kind = lesson.trigger.kind
+    if kind in (TriggerKind.ALWAYS, TriggerKind.CHECK):
+        return Firing.FIRES if kind is TriggerKind.ALWAYS else Firing.BUILD_CHECK
+    occasion, index = HookEvent(TOOL), RetrievalIndex()
+    occasion.command, occasion.prompt = account.command, account.prompt
+    named = layout.files_among(keys.tokens_in(f"{account.command} {account.prompt}"), str(folder))
+    occasion.paths = [*paths, *named]
+    index.update({"lesson": (None, [context_items.of_lesson(lesson)])}, {})
+    picks = selection.select(index, occasion, layout.root)
+    index.close()
+    given = {TriggerKind.PATH: paths, TriggerKind.COMMAND: account.command}.get(kind, account.prompt)
+    return Firing.FIRES if picks else Firing.NO_MATCH if given else Firing.OCCASION_NOT_GIVEN
+
+
+def _session(given: str, folder: Path, logged: Collection[str]) -> str:
+    """The log holds a hash of the host's id, which a transcript's name usually contains."""
+    names = [*_UUID.findall(Path(given).name), given, Path(given).stem, str((folder / given).absolute())]
+    ids = [Session("", name).id for name in names]
+    return next((one for one in (given, *ids) if one in logged), ids[0])
+
+
+def _from_the_root(path: str, folder: Path, layout: Layout) -> str:
+    if inside := layout.relative(path, str(folder)):
+        return inside
+    raise LooseEndsError(f"{path!r} is not a file of this project; name a path inside it")
+
+
+def _quote(text: str) -> str:
+    """Secrets go first, as one that is cut in two would not be recognised."""
+    return redact(text)[:_LONGEST_QUOTE]
+
+
+def _miss(event: Event) -> Miss:
+    occasion = (event.text("command"), event.text("prompt"), event.text("session"))
+    return Miss(event.item, event.recorded, event.text("note") or "", event.texts("paths"), *occasion)

@@ -1,0 +1,137 @@
+"""What to say to a host at each moment."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+
+from looseends.delivery import keys, selection
+from looseends.delivery.conversation import Conversation
+from looseends.delivery.freshness import is_fresh, moves_of
+from looseends.delivery.hook_events import COMPACTED, COMPACTING, END, PROMPT, START, STOP, HookEvent
+from looseends.delivery.hosts.protocol import Host, Json
+from looseends.delivery.quotes import marked, unmarked
+from looseends.git.layout import Layout
+from looseends.model.context import DECISION, FINDING, TASK
+from looseends.store.retrieval_index import RetrievalIndex, RetrievalIndexError, discard_index, open_index
+from looseends.store.sessions import PendingTranscripts
+
+# A keep or a lesson waits for its own occasion, and so do all but the worst leftovers.
+_OPENING = {TASK: 20, DECISION: 20, FINDING: 3}
+_EVENTS = b".looseends/events/"
+_BRIEF_OWED = "brief-owed"
+
+
+class Answers:
+    def __init__(
+        self, host: Host, layout: Layout, event: HookEvent, on_error: Callable[[BaseException], None]
+    ) -> None:
+        self._host, self._layout, self._event, self._on_error = host, layout, event, on_error
+        self._conversation = Conversation(layout, host.name, event)
+
+    def answer(self) -> Json | None:
+        event = self._event
+        if event.may_refuse and "looseends" in event.command and (reason := self._refusal()):
+            return self._host.refuse(reason)
+        if event.moment in (COMPACTING, COMPACTED):
+            self._conversation.loses_its_context()
+            self._conversation.session.mark(_BRIEF_OWED)
+        if event.moment in (COMPACTING, STOP, END):
+            return self._with_a_index(self._end_turn)
+        if event.moment == PROMPT:
+            event.prompt = unmarked(event.prompt)
+            if not event.prompt:  # our own reason for holding a stop, come back as a prompt
+                return None
+        if event.moment in (START, PROMPT):
+            self._begin_turn()
+        return self._with_a_index(self._inform) if event.may_inform else None
+
+    def rehearse(self) -> None:
+        def look(index: RetrievalIndex) -> None:
+            self._refresh(index)
+            selection.select(index, self._event, self._layout.root)
+
+        self._with_a_index(look)
+
+    def _with_a_index(self, act: Callable[[RetrievalIndex], Json | None]) -> Json | None:
+        root, private = self._layout.root, self._layout.private
+        try:
+            return act(open_index(root, private))
+        except (RetrievalIndexError, json.JSONDecodeError) as error:
+            self._on_error(error)
+            if "locked" in str(error):
+                return None
+            discard_index(root, private)
+            return act(RetrievalIndex())
+
+    def _inform(self, index: RetrievalIndex) -> Json | None:
+        event, conversation = self._event, self._conversation
+        if event.moment == COMPACTED or (
+            event.moment == START and PendingTranscripts(self._layout.private).transcripts()
+        ):
+            self._end_turn(index)
+        self._refresh(index)
+        budget = json.loads(index.notes["settings"])["budget"]
+        event.paths = list(dict.fromkeys(self._paths()))
+        picks = selection.select(index, event, self._layout.root)
+        if conversation.session.unmark(_BRIEF_OWED) or event.moment == START:
+            thread = keys.thread(os.path.realpath(event.transcript))
+            opening, unseen = selection.opening(index, _OPENING)
+            always, own = selection.under_key(index, keys.ALWAYS), selection.under_key(index, thread)
+            text = conversation.tell(index, always + picks + own + opening, budget, event.moment, unseen)
+        else:
+            trigger = "command" if event.command else "file" if event.moment != PROMPT else PROMPT
+            text = (
+                conversation.tell(index, picks, max(budget // 2, min(budget, 300)), trigger) if picks else ""
+            )
+        return self._host.inform(event, text) if text else None
+
+    def _end_turn(self, index: RetrievalIndex) -> Json | None:
+        from looseends.hook.session_end import end_turn
+
+        return end_turn(self._host, self._conversation, index, self._on_error)
+
+    def _refresh(self, index: RetrievalIndex) -> None:
+        if not is_fresh(self._layout, index):
+            from looseends.hook.session_end import refresh_index
+
+            refresh_index(self._layout, index)
+
+    def _begin_turn(self) -> None:
+        from looseends.git.index_file import staged_files
+        from looseends.store.turn_snapshots import TurnSnapshots
+
+        layout, session = self._layout, self._conversation.session.id
+        turns = TurnSnapshots(layout.root)
+        if layout.git_dir and layout.common_dir and (self._event.moment == PROMPT or not turns.has(session)):
+            try:
+                staged = list(staged_files(layout.root, layout.git_dir, layout.common_dir, skipped=_EVENTS))
+                turns.begin(session, staged, moves_of(layout))
+            except (OSError, ValueError, IndexError) as error:
+                turns.cancel(session)
+                self._on_error(error)
+
+    def _paths(self) -> Iterator[str]:
+        """Yield, from the root, the files that a tool is given, or that a prompt or a command names."""
+        event, folder = self._event, self._event.folder or os.getcwd()
+        for path in event.paths:
+            if "\0" not in path and (inside := self._layout.relative(path, folder)):
+                yield inside
+        yield from self._layout.files_among(keys.tokens_in(event.command or event.prompt), folder)
+
+    def _refusal(self) -> str | None:
+        from looseends.delivery.guard import refusal_of, verdict_in
+
+        verdict = verdict_in(self._event.command)
+        if verdict is None:
+            return None
+        from pathlib import Path
+
+        from looseends.errors import LooseEndsError
+        from looseends.store.settings import hook_settings_in
+
+        try:
+            if hook_settings_in(Path(self._layout.root)).agent_verdicts:
+                return None
+        except LooseEndsError as error:
+            self._on_error(error)
+        return marked(refusal_of(verdict))

@@ -1,0 +1,107 @@
+"""The hooks that write: at a stop, at the end, and when the context is cut."""
+
+import gc
+import json
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from looseends.delivery.conversation import Conversation
+from looseends.delivery.freshness import is_fresh
+from looseends.delivery.hook_events import STOP
+from looseends.delivery.hosts.protocol import Host, Json
+from looseends.errors import LooseEndsError
+from looseends.git.layout import Layout
+from looseends.hook.child_process import alongside
+from looseends.hook.transcripts import read_transcripts
+from looseends.model.saved_scan import SavedFinding
+from looseends.model.settings import HookSettings
+from looseends.services.context import outcomes
+from looseends.services.context.indexer import refresh
+from looseends.services.context.stop import Stop
+from looseends.services.workspace import open_workspace
+from looseends.store import delivery_log
+from looseends.store.event_log import AGENT
+from looseends.store.retrieval_index import RetrievalIndex
+from looseends.store.sessions import sweep
+from looseends.store.turn_snapshots import TurnSnapshots
+
+_LEFT_BEHIND = (
+    "This turn's edits left lines that still rely on something that is gone. Each wants updating, "
+    "or a word to the user on why it stays:"
+)
+_HANDOFF = (
+    "This conversation has more open promises than the project's limit of {}. Each can be done now, "
+    "or named to the user as still open:"
+)
+_DAY = 86400
+
+
+def refresh_index(layout: Layout, index: RetrievalIndex) -> None:
+    gc.disable()
+    with open_workspace(Path(layout.root), access=AGENT) as workspace:
+        refresh(workspace, layout, index)
+
+
+def end_turn(
+    host: Host, conversation: Conversation, index: RetrievalIndex, on_error: Callable[[BaseException], None]
+) -> Json | None:
+    """A step that fails is reported, and does not keep the others from running."""
+
+    @contextmanager
+    def step() -> Iterator[None]:
+        try:
+            yield
+        except (LooseEndsError, OSError) as error:
+            on_error(error)
+
+    gc.disable()
+    layout, event = conversation.layout, conversation.event
+    if not is_fresh(layout, index):
+        refresh_index(layout, index)
+    settings = HookSettings(**json.loads(index.notes["settings"]))
+    findings: list[SavedFinding] = []
+    with ExitStack() as stack:
+        with alongside(lambda: read_transcripts(conversation, index, on_error), on_error):
+            workspace = stack.enter_context(open_workspace(Path(layout.root), access=AGENT))
+            stop = Stop(workspace, index, conversation)
+            if event.moment == STOP and settings.stop != "off":
+                with step():
+                    findings = stop.left_behind()
+        refresh(workspace, layout, index)
+        with step():
+            outcomes.settle(workspace, layout, index, session=conversation.session.id)
+            _sweep(layout, settings)
+        return _reply(host, stop, findings, settings) if event.moment == STOP else None
+
+
+def _reply(host: Host, stop: Stop, findings: list[SavedFinding], settings: HookSettings) -> Json | None:
+    """Two things keep it from looping: a stop that was held is let through, and nothing is said twice."""
+    conversation = stop.conversation
+    if conversation.event.is_repeat:
+        return None
+    mark = conversation.session.mark
+    new = [one for one in findings if mark(f"stop.{one.id}.{_digest([said for _, _, said in one.places])}")]
+    items, reasons, notice = stop.items_of(new), [], None
+    if settings.stop != "notify":
+        reasons.append(conversation.confront(_LEFT_BEHIND, items, STOP))
+    elif text := conversation.listing(_LEFT_BEHIND, items).text:
+        notice = host.notify("\n".join(text.splitlines()[1:-1]))
+    if settings.max_promises is not None and len(promises := stop.open_promises()) > settings.max_promises:
+        unnamed = [item for item in promises if mark(f"gate.{item.id}")]
+        reasons.append(conversation.confront(_HANDOFF.format(settings.max_promises), unnamed, "handoff"))
+    held = host.hold("\n".join(filter(None, reasons))) if any(reasons) else None
+    return {**(notice or {}), **(held or {})} or None
+
+
+def _sweep(layout: Layout, settings: HookSettings) -> None:
+    private = Path(layout.private)
+    sweep(str(private / "sessions"), 30 * _DAY)
+    sweep(TurnSnapshots(layout.root).folder, 3 * _DAY)
+    for log in (delivery_log.DELIVERIES, delivery_log.ERRORS):
+        sweep(str(private / log), settings.retention_days * _DAY)
+
+
+def _digest(parts: list[str]) -> str:
+    return f"{zlib.crc32(ascii(sorted(parts)).encode()):08x}"

@@ -1,0 +1,60 @@
+"""Taking in transcripts from a hook: the conversation's own, and those that earlier hooks still owe."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from looseends.delivery.conversation import Conversation
+from looseends.errors import LooseEndsError
+from looseends.services.context.stop import Stop
+from looseends.services.workspace import open_workspace
+from looseends.store.event_log import AGENT
+from looseends.store.retrieval_index import RetrievalIndex
+from looseends.store.sessions import PendingTranscripts
+
+_TAIL = 2**18  # bytes at a transcript's end in which its last message is looked for
+_LONG = 2**24
+_READING = "reading"
+
+
+def read_transcripts(
+    conversation: Conversation, index: RetrievalIndex, on_error: Callable[[BaseException], None]
+) -> None:
+    """It may run in a child, and a connection must not cross a fork, so it makes its own."""
+    event, pending = conversation.event, PendingTranscripts(conversation.layout.private)
+    own = Path(event.transcript) if event.transcript and "\0" not in event.transcript else None
+    lags = own and event.last_words and not _has(own, event.last_words)
+    transcripts = dict.fromkeys([*pending.transcripts(), *([event.transcript] if own else [])])
+    with open_workspace(Path(conversation.layout.root), access=AGENT) as workspace:
+        stop = Stop(workspace, index.reopened(), conversation)
+        for transcript in transcripts:
+            pending.discard(transcript)
+            try:
+                _read(stop, transcript)
+            except (LooseEndsError, OSError) as error:
+                on_error(error)
+                if "locked" in str(error):
+                    pending.add(transcript)
+    if lags:
+        pending.add(event.transcript)
+
+
+def _read(stop: Stop, transcript: str) -> None:
+    """One that outlasted a hook's time would make every later stop wait as long."""
+    file, session = Path(transcript), stop.conversation.session
+    if not session.mark(_READING) and file.is_file() and file.stat().st_size > _LONG:
+        raise LooseEndsError(f"{transcript} is too long for a hook; read it with `looseends ingest`")
+    try:
+        stop.ingest(transcript)
+    finally:
+        session.unmark(_READING)
+
+
+def _has(transcript: Path, words: str) -> bool:
+    if not transcript.is_file():
+        return False
+    with transcript.open("rb") as stream:
+        stream.seek(max(0, transcript.stat().st_size - _TAIL))
+        tail = stream.read().decode(errors="replace")
+    spellings = (json.dumps(words.strip()[-60:], ensure_ascii=is_ascii)[1:-1] for is_ascii in (False, True))
+    return any(spelling in tail for spelling in spellings)

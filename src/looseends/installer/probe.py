@@ -1,0 +1,47 @@
+"""Firing a trigger as its host would, with the hook told to rehearse."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from looseends.installer.host_configs import PATIENCE
+
+PROBE = "LOOSEENDS_PROBE"
+UNREACHED = "its command did not reach looseends"
+
+
+def fire(command: str, root: Path, event: str) -> str | None:
+    """Return what went wrong. The command must be one of ours, as it is given to a shell."""
+    shell = shutil.which("sh")
+    if shell is None:
+        return "there is no `sh` on the PATH to run it"
+    payload = {"hook_event_name": event, "cwd": str(root), "session_id": "doctor", "trigger": "manual"}
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "report")
+        report.touch()
+        try:
+            subprocess.run(
+                [shell, "-c", command, event],
+                input=json.dumps(payload).encode(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                cwd=root,
+                env=os.environ | {PROBE: str(report)},
+                timeout=PATIENCE,
+            )
+        except subprocess.TimeoutExpired:
+            return f"it took more than {PATIENCE} seconds"
+        rows = [json.loads(line) for line in report.read_bytes().splitlines()]
+    if not rows:
+        return UNREACHED
+    return next((str(row["error"]) for row in rows if row["error"]), None)
+
+
+def answer_a_probe(host: str, event: str) -> bool:
+    """Return whether this process is one that `fire` started."""
+    if PROBE in os.environ:
+        Path(os.environ[PROBE]).write_text(json.dumps({"host": host, "event": event, "error": None}))
+    return PROBE in os.environ

@@ -1,1 +1,0 @@
-"""Joins the parts behind the public Python API."""

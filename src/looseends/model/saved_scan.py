@@ -1,0 +1,36 @@
+"""What the last scan found, in the few words that hooks need. They never walk history themselves."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from looseends.model.context import Citation
+
+
+class SavedFinding(NamedTuple):
+    id: str
+    subject: str
+    statement: str
+    source: str
+    is_decided: bool
+    date: str | None
+    places: Sequence[Citation]
+    revival: tuple[str, str, int] | None
+
+
+class SavedKeep(NamedTuple):
+    """A keep, written in the tree, that holds a finding back."""
+
+    id: str
+    subject: str
+    kind: str
+    until: str | None
+    last_day: str | None
+    stated: Citation
+    paths: Sequence[str]
+
+
+class SavedScan(NamedTuple):
+    findings: Sequence[SavedFinding] = ()
+    kept: Sequence[SavedKeep] = ()
+    mended: Sequence[str] = ()
+    """The ids of earlier findings whose lines have all been changed."""

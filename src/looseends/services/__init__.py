@@ -1,0 +1,1 @@
+"""Use cases. Each joins the store, git and the readers for the CLI, the hook, MCP and the page."""

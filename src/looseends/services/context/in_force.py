@@ -1,0 +1,175 @@
+"""The items for all that may be served as fact today."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from looseends.delivery import context_items, cues, keys
+from looseends.delivery.expiry import has_aged
+from looseends.model.context import Citation, ContextItem
+from looseends.model.decisions import Decision, RecordedKeep, Status
+from looseends.model.saved_scan import SavedFinding, SavedScan
+from looseends.services.decisions.keeps import dismissals_in, keeps_in
+from looseends.services.scan.last_scan import last_scan_of
+from looseends.services.tasks.task_list import tasks_in
+from looseends.services.workspace import Workspace
+
+if TYPE_CHECKING:
+    from looseends.model.retirements import Retirement
+    from looseends.services.decisions.registry import Registry
+
+
+class InForce:
+    def __init__(self, workspace: Workspace, today: date) -> None:
+        self._workspace = workspace
+        self._today = today
+
+    def tasks(self, ids: Collection[str] | None) -> list[ContextItem]:
+        log, today = self._workspace.log, self._today
+        by_item = log.holding("loop") if ids is None else log.about(ids)
+        return [
+            context_items.of_task(
+                task, today, item_events.all("loop")[0].text("thread"), has_aged(task, item_events, today)
+            )
+            for task in tasks_in(self._workspace, by_item, today)
+            if task.is_open and (item_events := by_item[task.id])
+        ]
+
+    def rulings(self) -> list[ContextItem]:
+        """Return the decisions, the rejected options and the lessons."""
+        from looseends.services.lessons.library import lessons_in
+
+        lessons = (one for one in lessons_in(self._workspace.log) if one.is_delivered and not one.problem)
+        return [*self._decided(), *self._rejected(), *map(context_items.of_lesson, lessons)]
+
+    def findings(self) -> list[ContextItem]:
+        """Return the keeps, and what the last scan found that nothing has cancelled since."""
+        found = last_scan_of(self._workspace.repository) or SavedScan()
+        written = (kept for kept in found.kept if (kept.last_day or "9") >= self._today.isoformat())
+        trusted = (kept for kept in written if self.registry.files.read(kept.stated[0]) is not None)
+        findings = filter(None, map(self._uncancelled, found.findings))
+        return [
+            *map(context_items.of_keep, self.keeps),
+            *map(context_items.of_written_keep, (kept for kept in trusted if self._says(*kept.stated))),
+            *(context_items.of_finding(finding, rank) for rank, finding in enumerate(findings)),
+        ]
+
+    @property
+    def record_paths(self) -> list[str]:
+        """The records and their folders, in which a new one would show."""
+        paths = {record.path for record in self.registry.records.decisions if record.path}
+        return sorted(paths | {path.rpartition("/")[0] for path in paths} - {""})
+
+    @property
+    def watched_names(self) -> list[str]:
+        """The start of each word of what decisions retired or set, which any way to spell it must have."""
+        words = (word for found in self._retirements for word in keys.words_in(found.name))
+        return sorted({word.casefold()[:4] for word in words} - cues.stems("empty"))
+
+    @property
+    def record_digest(self) -> str:
+        return hashlib.sha256(ascii(self.registry.records.decisions).encode()).hexdigest()
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        """Of every status."""
+        return self.registry.everything()
+
+    @cached_property
+    def registry(self) -> "Registry":
+        from looseends.services.decisions.registry import Registry
+        from looseends.services.trusted_files import trusted_files
+
+        return Registry(self._workspace.log, trusted_files(self._workspace), self._today)
+
+    @cached_property
+    def _accepted(self) -> list[Decision]:
+        accepted = (one for one in self.decisions if one.status is Status.ACCEPTED and not one.disputes)
+        return [one for one in accepted if (one.date or self._today) <= self._today]
+
+    @cached_property
+    def _retirements(self) -> list["Retirement"]:
+        if not self._accepted:
+            return []
+        from looseends.decisions.retirements import retirements_of
+
+        return retirements_of(self._accepted, self._today)
+
+    @cached_property
+    def keeps(self) -> list[RecordedKeep]:
+        return [
+            keep for keep in keeps_in(self._workspace.log) if keep.until is None or self._still_holds(keep)
+        ]
+
+    @cached_property
+    def sources(self) -> set[str | None]:
+        """The decisions, by id or by path, whose findings an agent may be told of."""
+        return {source for decision in self._accepted for source in (decision.id, decision.path)}
+
+    @cached_property
+    def _dismissed(self) -> set[tuple[str | None, str]]:
+        return {
+            (one.text("loop"), path)
+            for one in dismissals_in(self._workspace.log)
+            for path in one.texts("paths")
+        }
+
+    def _decided(self) -> Iterator[ContextItem]:
+        if not self._accepted:
+            return
+        replaced, retired = defaultdict(list), defaultdict[str, list[str]](list)
+        for old in (one for one in self.decisions if one.status is Status.SUPERSEDED):
+            for successor in old.superseded_by:
+                replaced[successor].append(old)
+        for found in self._retirements:
+            retired[found.decision] += [] if found.assignment else [found.name]
+        for one in self._accepted:
+            yield context_items.of_decision(one, replaced[one.id], retired[one.id], self._citations(one))
+
+    def _rejected(self) -> Iterator[ContextItem]:
+        rejected = [one for one in self.decisions if one.status is Status.REJECTED and not one.disputes]
+        if rejected:
+            from looseends.services.context.rejected_options import options_of
+
+            for decision, names in options_of(rejected, self._accepted):
+                yield context_items.of_rejected(decision, names, self._citations(decision))
+
+    def _citations(self, decision: Decision) -> list[Citation]:
+        if decision.path is None or decision.is_private:
+            return []
+        if decision.is_record:
+            return [(decision.path, decision.line or 1, "")]
+        return [(decision.path, decision.line or 1, f"{decision.title[:40]}…")]
+
+    def _says(self, path: str, _: int, words: str) -> bool:
+        return words in (self.registry.files.text(path) or "").replace("\t", " ")
+
+    def _uncancelled(self, finding: SavedFinding) -> SavedFinding | None:
+        from looseends.text.globs import Globs
+
+        if finding.is_decided and finding.source not in self.sources:
+            return None
+        names = (finding.subject.casefold(), finding.subject.partition(" = ")[0].casefold())
+        scopes = [keep.paths or ("*",) for keep in self.keeps if keep.subject.rstrip("/").casefold() in names]
+        kept = Globs(path.removeprefix("./") for scope in scopes for path in scope)
+        places = [
+            place
+            for place in finding.places
+            if (finding.id, place[0]) not in self._dismissed and not kept.match(place[0])
+        ]
+        return finding._replace(places=places) if places else None
+
+    def _still_holds(self, keep: RecordedKeep) -> bool:
+        from looseends.consequences.keeps.expiry import resolve_end
+
+        def tags() -> dict[str, date]:
+            repository = self._workspace.repository
+            return (
+                repository.tags_reached(repository.commit("HEAD")) if repository and repository.head() else {}
+            )
+
+        end = resolve_end(keep.until or "", tags)
+        return end is None or (end.last_day or date.max) >= self._today

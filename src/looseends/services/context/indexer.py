@@ -1,0 +1,123 @@
+"""Keeping the index in step with what is in force. Only the parts whose sources changed are made again."""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import asdict
+from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from looseends.delivery import keys
+from looseends.delivery.freshness import stamp_of_records, stamps_of
+from looseends.delivery.hook_events import PROMPT, HookEvent
+from looseends.errors import LooseEndsError
+from looseends.git.layout import Layout
+from looseends.model.context import ContextItem
+from looseends.model.events import ItemEvents
+from looseends.model.settings import HookSettings
+from looseends.services.workspace import Workspace
+from looseends.store import delivery_log
+from looseends.store.retrieval_index import RetrievalIndex
+from looseends.store.settings import hook_settings_in
+
+if TYPE_CHECKING:
+    from looseends.services.context.in_force import InForce
+
+TASKS_PART = "loops"
+_NEW_COMMITS = 200  # past this, every task is looked at again
+
+
+def refresh(
+    workspace: Workspace, layout: Layout, index: RetrievalIndex, look_for_records: bool = False
+) -> None:
+    """The home must have been opened for an agent, so that a stranger's branch puts nothing in the index."""
+    stamps = stamps_of(layout, index)
+    stale = {name for name, stamp in stamps.items() if index.notes.get(name) != stamp}
+    if stale := stale | ({"records"} if look_for_records else set()):
+        _Indexer(workspace, layout, index, stale).update(stamps)
+
+
+def settings_of(workspace: Workspace, layout: Layout) -> HookSettings:
+    """A mistake in the file must not stop the hooks. `doctor` reports it."""
+    try:
+        return hook_settings_in(workspace.root)
+    except LooseEndsError as error:
+        delivery_log.append(layout.private, delivery_log.ERRORS, [{"error": str(error)}])
+        return HookSettings()
+
+
+class _Indexer:
+    def __init__(self, workspace: Workspace, layout: Layout, index: RetrievalIndex, stale: set[str]) -> None:
+        self._workspace, self._layout, self._index, self._stale = workspace, layout, index, stale
+        self._changes = workspace.log.changes_since(
+            "" if "setting" in stale else index.notes.get("cursor", "")
+        )
+        self._is_whole = self._changes.is_everything
+        self._notes = {"cursor": self._changes.cursor}
+
+    def update(self, stamps: dict[str, str]) -> None:
+        parts: dict[str, tuple[Collection[str] | None, list[ContextItem]]] = {}
+        changed = {} if self._is_whole else self._workspace.log.about(self._changes.items)
+        ids = self._loops_to_look_at(changed)
+        if ids is None or ids:
+            parts[TASKS_PART] = ids, self._in_force.tasks(ids)
+        is_ruled = self._is_whole or any(_may_rule(changed.get(item)) for item in self._changes.items)
+        if (is_ruled or self._stale & {"records", "refs"}) and (self._records_changed() or is_ruled):
+            parts["rulings"] = None, self._in_force.rulings()
+            self._notes["watched names"] = json.dumps(self._in_force.watched_names)
+        if is_ruled or "rulings" in parts or self._stale & {"findings", "refs"}:
+            parts["findings"] = None, self._in_force.findings()
+        if self._is_whole:
+            self._notes["settings"] = json.dumps(asdict(settings_of(self._workspace, self._layout)))
+        self._index.update(parts, stamps | self._notes)
+
+    @cached_property
+    def _in_force(self) -> "InForce":
+        from looseends.services.context.in_force import InForce  # most stops change no item
+
+        return InForce(self._workspace, date.today())
+
+    def _records_changed(self) -> bool:
+        paths = self._in_force.record_paths
+        self._notes |= {
+            "record paths": json.dumps(paths),
+            "records": stamp_of_records(self._layout, paths),
+            "record digest": self._in_force.record_digest,
+        }
+        return self._notes["record digest"] != self._index.notes.get("record digest")
+
+    def _loops_to_look_at(self, changed: dict[str, ItemEvents]) -> set[str] | None:
+        """None means all of them."""
+        ids = {item for item in self._changes.items if item not in changed or changed[item].first("loop")}
+        repository = self._workspace.repository
+        if repository is None or not (self._is_whole or "refs" in self._stale):
+            return None if self._is_whole else ids
+        messages = repository.messages(1 if self._is_whole else _NEW_COMMITS)
+        commits = [message.commit for message in messages]
+        self._notes["head"] = commits[0] if commits else ""
+        if self._is_whole or self._index.notes.get("head") not in commits:
+            return None
+        new = repository.messages(_NEW_COMMITS, since=self._index.notes["head"])
+        text = "\n".join(message.text for message in new)
+        return None if 'Revert "' in text else ids | set(self._spoken_of([one.text for one in new]))
+
+    def _spoken_of(self, messages: list[str]) -> Iterator[str]:
+        """Yield the tasks that these commits might close."""
+        wanted: set[str] = set()
+        for message in messages:
+            event = HookEvent(PROMPT)
+            event.prompt = message.partition("\n")[0]
+            wanted |= keys.keys_of(event)
+            for prefix in re.findall(r"\b[0-9a-f]{7,12}\b", message):
+                yield from self._workspace.log.items_starting(prefix)
+        numbers = {number for found in self._index.under(wanted, limit=-1).values() for number in found}
+        yield from (item.id for item in self._index.items(numbers))
+
+
+def _may_rule(item_events: ItemEvents | None) -> bool:
+    """Whether the item can bear on a decision, a keep or a lesson. What a transcript adds does not."""
+    return item_events is None or not (
+        item_events.first("loop", "reading")
+        or all(one.type == "claim" and one.is_private for one in item_events.events)
+    )

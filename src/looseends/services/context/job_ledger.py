@@ -1,0 +1,117 @@
+"""A job's ledger: what its thread has open, and what it has finished. docs/jobs.md gives the format."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from datetime import date
+
+from looseends.decisions.status import verdict_status
+from looseends.delivery import context_items, keys
+from looseends.model.decisions import Status
+from looseends.model.events import ItemEvents, instant_of
+from looseends.model.tasks import State, Task
+from looseends.model.threads import Ending, LoopKind, ThreadLoop
+from looseends.model.turns import UNKNOWN_SPEAKER
+from looseends.services.tasks.task_list import tasks_in
+from looseends.services.workspace import Workspace
+from looseends.store.redaction import redact
+from looseends.text.display import excerpt
+from looseends.threads.tasks.status import ruling_heads
+
+_CLOSED_SHOWN = 100  # a number and not an age, so that a monthly job sees as much as an hourly one
+_OPEN = (State.OPEN, State.UNKNOWN, Status.PROPOSED)
+
+
+@dataclass(frozen=True)
+class Row:
+    id: str
+    kind: str
+    speaker: str | None
+    turn: int | None
+    text: str
+    quote: str
+    state: str
+    due: date | None = None
+    closed_by_turn: int | None = None
+    closed_at: str | None = None
+    reason: str | None = None
+
+
+def rows_of(workspace: Workspace, thread: str | None, heard: Mapping[str, ThreadLoop]) -> Iterator[Row]:
+    """`heard` is all that the thread's transcript holds. Where the store knows better, the store wins."""
+    today = date.today()
+    by_item = workspace.log.holding("loop") | workspace.log.about(heard)
+    for task in tasks_in(workspace, by_item, today):
+        if thread is None or task.id in heard or _is_of(thread, task, by_item[task.id]):
+            yield _remembered(task, by_item[task.id], heard.get(task.id))
+    known = workspace.log.known(heard)
+    for item, said in heard.items():
+        if item not in known:
+            yield _only_heard(item, said)
+        elif item in by_item and by_item[item].first("claim"):
+            yield _ruled(_only_heard(item, said), by_item[item])
+
+
+def ledger_of(rows: Iterable[Row]) -> dict[str, object]:
+    """Its lists and counts are those of `thread --json`, so that one script can read both."""
+    rows = list(rows)
+    waiting = [row for row in rows if row.state in _OPEN]
+    closed = [row for row in rows if row.state not in (*_OPEN, State.SNOOZED)]
+    closed.sort(key=lambda row: (instant_of(row.closed_at or ""), row.closed_by_turn or 0), reverse=True)
+    kinds = Counter(row.kind for row in waiting)
+    totals = {"open_total": len(waiting), "closed_total": len(closed)}
+    return {
+        "open_loops": list(map(asdict, waiting)),
+        "closed_loops": list(map(asdict, closed[:_CLOSED_SHOWN])),
+        "snoozed_loops": [asdict(row) for row in rows if row.state == State.SNOOZED],
+        "counts": totals | {f"open_{kind}": kinds[kind] for kind in LoopKind},
+    }
+
+
+def _is_of(thread: str, task: Task, item_events: ItemEvents) -> bool:
+    """A thread goes by the same names here as in a brief. An aged task's item has those alone."""
+    item = context_items.of_task(task, date.today(), item_events.all("loop")[0].text("thread"), has_aged=True)
+    return keys.thread(thread) in item.extra_keys
+
+
+def _remembered(task: Task, item_events: ItemEvents, said: ThreadLoop | None) -> Row:
+    author = None if task.transcript else item_events.all("loop")[0].text("by")
+    speaker = _speaker(said.speaker if said else task.owner or author)
+    text = redact(said.text) if said else _cut(task.text, 200)
+    row = Row(task.id, task.kind, speaker, task.turn, text, _cut(task.text, 500), task.state, task.due)
+    if task.is_open or task.proof is None:
+        return row
+    heads = ruling_heads(item_events)
+    return replace(
+        row,
+        closed_by_turn=task.proof.turn if task.proof.transcript == task.transcript else None,
+        closed_at=heads[-1].recorded if heads else None,
+        reason=_cut(task.proof.text, 500),
+    )
+
+
+def _only_heard(item: str, said: ThreadLoop) -> Row:
+    """What was opened and closed between two readings is never stored."""
+    if said.closed_how is None:
+        state: str = Status.PROPOSED if said.kind is LoopKind.DECISION else State.OPEN
+    else:
+        state = State.DONE if said.closed_how in (Ending.COMPLETED, Ending.ANSWERED) else State.DROPPED
+    words = _speaker(said.speaker), said.turn, redact(said.text), redact(said.quote)
+    row = Row(item, said.kind, *words, state, closed_by_turn=said.closed_by_turn)
+    return replace(row, closed_at=said.timestamp, reason=said.closed_how) if said.closed_how else row
+
+
+def _ruled(row: Row, item_events: ItemEvents) -> Row:
+    status, _ = verdict_status(item_events, None)
+    if status in _OPEN:
+        return replace(row, state=status)
+    verdict = item_events.heads("verdict")[-1]
+    return replace(row, state=status, closed_at=verdict.recorded, reason=verdict.text("reason"))
+
+
+def _speaker(name: str | None) -> str | None:
+    return redact(name) if name and name != UNKNOWN_SPEAKER else None
+
+
+def _cut(text: str, limit: int) -> str:
+    return excerpt(text, limit=limit - 1) if len(text) > limit else text

@@ -1,0 +1,93 @@
+"""The end of an agent's turn: taking in what it said, and telling it what it left behind."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from looseends.delivery import keys
+from looseends.delivery.conversation import Conversation
+from looseends.model.context import TASK, ContextItem
+from looseends.model.events import Event, new_event
+from looseends.model.saved_scan import SavedFinding
+from looseends.services.context.indexer import TASKS_PART
+from looseends.services.workspace import Workspace
+from looseends.store.retrieval_index import RetrievalIndex
+
+_RECENT = 200  # tasks of other threads that a hook looks at; `ingest` looks at all
+_DISMISSALS = {"loop": ("state", {"state": "dropped"}), "claim": ("verdict", {"status": "withdrawn"})}
+
+
+@dataclass(frozen=True)
+class Stop:
+    workspace: Workspace
+    index: RetrievalIndex
+    conversation: Conversation
+
+    def ingest(self, transcript: str) -> None:
+        from looseends.services.tasks.transcripts import events_of_transcript
+
+        file = Path(transcript).resolve()
+        if not file.is_file() or not file.stat().st_size:
+            return
+        # Both arms of a holdout are followed alike.
+        told = self.index.in_part(TASKS_PART, self.conversation.told_ids() | self.conversation.held_out_ids())
+        near = [*told, *self._items(keys.thread(str(file)), -1), *self._items(keys.opening(TASK), _RECENT)]
+        events = events_of_transcript(self.workspace, file, [], among={item.id for item in near})
+        written = self.workspace.log.append([*events, *self._dismissals_of_echoes(events, file)])
+        if transcript == self.conversation.event.transcript:
+            for event in (event for event in written if event.type == "loop"):
+                self.conversation.knows(f"{event.item}-{TASK}")
+
+    def left_behind(self) -> list[SavedFinding]:
+        """Return what this turn's edits caused, having left it for later hooks too."""
+        from looseends.services.scan.turn_changes import Watched, left_by_turn
+
+        repository, conversation = self.workspace.repository, self.conversation
+        if repository is None:
+            return []
+        watched = Watched(*(json.loads(self.index.notes[name]) for name in ("watched names", "record paths")))
+        if found := left_by_turn(repository, conversation.layout, conversation.session.id, watched):
+            from looseends.services.scan.last_scan import add_findings
+
+            add_findings(repository, found)
+        return found
+
+    def items_of(self, findings: Sequence[SavedFinding]) -> list[ContextItem]:
+        """What is not in the index rests on a decision that an agent is not to be told of."""
+        if not findings:
+            return []
+        from looseends.delivery.context_items import of_finding
+
+        dealt = {item.id for item in self.index.in_part("findings", [one.id for one in findings])}
+        return [of_finding(finding) for finding in findings if finding.id in dealt]
+
+    def open_promises(self) -> list[ContextItem]:
+        from looseends.services.tasks.task_list import tasks_in
+
+        own = self._items(keys.thread(str(Path(self.conversation.event.transcript).resolve())), -1)
+        tasks = tasks_in(self.workspace, self.workspace.log.about([item.id for item in own]), date.today())
+        promises = {task.id for task in tasks if task.is_open and task.kind != "open_question"}
+        return [item for item in own if item.id in promises]
+
+    def _items(self, key: str, limit: int) -> list[ContextItem]:
+        return self.index.items(self.index.under([key], limit).get(key, ()))
+
+    def _dismissals_of_echoes(self, events: Sequence[Event], file: Path) -> Iterator[Event]:
+        """Close each new item that only repeats what this conversation was told. A person can undo that."""
+        new = [event for event in events if event.type in _DISMISSALS]
+        told = self.workspace.log.about(self.conversation.told_ids()) if new else {}
+        stated = [
+            found for item_events in told.values() if (found := item_events.first("loop", "claim", "lesson"))
+        ]
+        known = {one.item: one.text("text") or "" for one in stated if one.text("transcript") != str(file)}
+        if not known:
+            return
+        from looseends.delivery.echoes import echoed_in
+
+        for event in new:
+            if source := echoed_in(event.text("text") or "", known):
+                type_, outcome = _DISMISSALS[event.type]
+                reason = f"it only repeats {source}"
+                yield new_event(type_, event.item, is_private=True, reason=reason, inferred=True, **outcome)

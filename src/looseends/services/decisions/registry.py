@@ -1,0 +1,131 @@
+"""Proposing, ruling, and asking what stuck."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+
+from looseends.decisions.assignments import key_of
+from looseends.decisions.status import with_status
+from looseends.errors import LooseEndsError
+from looseends.model.decisions import Decision, Status
+from looseends.model.events import ItemEvents
+from looseends.services.arguments import pattern_of
+from looseends.services.decisions.keeps import is_a_settled_keep
+from looseends.services.decisions.records import Records, records_in
+from looseends.services.files import Files, files_of, relative_places
+from looseends.services.ids import the_one
+from looseends.services.workspace import Workspace
+from looseends.store.event_log import Log
+from looseends.text.words import query_terms, terms_of
+
+_SENTENCE_END = re.compile(r"[.!?]\s|\n\s*[\n*|-]")
+
+
+@dataclass(frozen=True)
+class Registry:
+    """The project's decisions, as they stand `on` a day, by what had been recorded up to `known_at`."""
+
+    log: Log
+    files: Files
+    on: date
+    named: Sequence[str] = ()
+    known_at: date | None = None
+
+    @cached_property
+    def records(self) -> Records:
+        return records_in(self.files, self.named, lambda ids: self._known(self.log.about(ids)))
+
+    def everything(self) -> list[Decision]:
+        claims = self.log.holding("claim")
+        return self._with_status({item: one for item, one in claims.items() if not is_a_settled_keep(one)})
+
+    def search(self, query: str) -> list[Decision]:
+        wanted = query_terms(query)
+        if not wanted:
+            raise LooseEndsError(f"{query!r} has no word to search for; name a setting or a topic")
+        matches = {item: one for item, one in self.log.search(query).items() if not one.first("keep")}
+        found = self._with_status(self._with_successors(matches))
+        return [one for one in found if any(wanted <= terms_of(text) for text in _wordings(one))]
+
+    def find(self, prefix: str) -> Decision:
+        claims = self.log.about(self.log.items_starting(prefix.lower()))
+        ids = [item for item, item_events in claims.items() if item_events.first("claim")]
+        id_ = the_one(prefix, [*ids, *self.records.stated], "decision", "decisions --all")
+        by_item = self._with_successors({id_: claims[id_]} if id_ in claims else {})
+        decision = self._one(id_, by_item)
+        if decision.assignment is None and not decision.is_record:
+            return decision
+        # A rival has the same setting, and a record's claim the same title.
+        words = " ".join(key_of(decision.assignment.setting)) if decision.assignment else decision.title
+        return self._one(id_, self._with_successors(self.log.search(words)) | by_item)
+
+    def pending(self, matching: str | None = None) -> list[Decision]:
+        """Return all that awaits a verdict, or the claims among it that match."""
+        if matching is None:
+            return awaiting_a_verdict(self.everything())
+        pattern = pattern_of(matching)
+        found = [one for one in self.pending() if not one.is_record and pattern.search(one.title)]
+        if not found:
+            raise LooseEndsError(f"no pending claim matches {matching!r}; see `looseends decisions --all`")
+        return found
+
+    def _one(self, id_: str, by_item: Mapping[str, ItemEvents]) -> Decision:
+        return next(one for one in self._with_status(by_item) if id_ in (one.id, one.record_id))
+
+    def _with_status(self, by_item: Mapping[str, ItemEvents]) -> list[Decision]:
+        records = [
+            one for one in self.records.decisions if (one.date or date.min) <= (self.known_at or date.max)
+        ]
+        return with_status(self.records.by_item | self._known(by_item), records, self.on)
+
+    def _with_successors(self, by_item: dict[str, ItemEvents]) -> dict[str, ItemEvents]:
+        found = by_item | self.records.by_item
+        asked = set(found)
+        while wanted := _successors(found.values()) - asked:
+            asked |= wanted
+            found |= self.log.about(wanted)
+        return found
+
+    def _known(self, by_item: Mapping[str, ItemEvents]) -> dict[str, ItemEvents]:
+        if self.known_at is None:
+            return dict(by_item)
+        last = self.known_at.isoformat()
+        return {
+            item: ItemEvents(e for e in one.events if e.recorded[:10] <= last)
+            for item, one in by_item.items()
+        }
+
+
+def registry_of(
+    workspace: Workspace,
+    folder: Path | None = None,
+    records: Sequence[str] = (),
+    at: str | None = None,
+    on: date | None = None,
+    known_at: date | None = None,
+) -> Registry:
+    """`records` are paths from the folder in which the command was given."""
+    named = relative_places(workspace.root, folder or workspace.root, records)
+    today = workspace.repository.commit(at).date if at and workspace.repository else date.today()
+    return Registry(workspace.log, files_of(workspace, at, named), on or today, named, known_at)
+
+
+def awaiting_a_verdict(decisions: Iterable[Decision]) -> list[Decision]:
+    """Claims come first, as a project may have many records that have been drafts for years."""
+    return sorted((one for one in decisions if one.status is Status.PROPOSED), key=lambda one: one.is_record)
+
+
+def _wordings(decision: Decision) -> list[str]:
+    """A record is found by one sentence of what it decides. Words scattered over a page mean little."""
+    names = (decision.title, decision.scope, *decision.retires, decision.use)
+    sentences = _SENTENCE_END.split(decision.statement) if decision.is_record else ()
+    return [" ".join(filter(None, names)), *sentences]
+
+
+def _successors(by_item: Iterable[ItemEvents]) -> set[str]:
+    return {
+        event.text("successor") or "" for item_events in by_item for event in item_events.all("supersession")
+    }

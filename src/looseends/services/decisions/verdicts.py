@@ -1,0 +1,120 @@
+"""Records proposals, verdicts and supersessions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from looseends.decisions.status import STUCK, leads_back
+from looseends.errors import LooseEndsError
+from looseends.model.decisions import Decision, Status
+from looseends.model.events import Event, ItemEvents, new_event
+from looseends.services.arguments import checked_patterns, sentence_of
+from looseends.services.decisions.registry import Registry
+from looseends.services.ids import fresh_id
+from looseends.services.workspace import Workspace
+from looseends.store.event_log import Log
+
+
+@dataclass(frozen=True)
+class Proposal:
+    text: str
+    on: date | None = None
+    retires: Sequence[str] = ()
+    use: str | None = None
+    supersedes: Sequence[str] = ()
+    paths: Sequence[str] = ()
+
+
+def propose(
+    workspace: Workspace, registry: Registry, proposal: Proposal, accepted: bool, reason: str | None = None
+) -> str:
+    if proposal.use is not None and not proposal.retires:
+        raise LooseEndsError("--use names a replacement; say what it replaces with --retires")
+    id_, retires = fresh_id(), [sentence_of(name) for name in proposal.retires]
+    use = None if proposal.use is None else sentence_of(proposal.use)
+    if use in retires:
+        raise LooseEndsError(f"{use} cannot replace itself; give --use another name than --retires")
+    applied = proposal.on or date.today()
+    text, paths = sentence_of(proposal.text), checked_patterns(proposal.paths)
+    events = [new_event("claim", id_, text=text, applied=applied, retires=retires, use=use, paths=paths)]
+    events += (_supersession(registry.find(prefix), id_) for prefix in proposal.supersedes)
+    if accepted:
+        events.append(new_event("verdict", id_, status=Status.ACCEPTED, reason=reason))
+    workspace.log.append(events)
+    return id_
+
+
+def rule(
+    workspace: Workspace,
+    registry: Registry,
+    decisions: Sequence[Decision],
+    status: Status,
+    reason: str | None,
+    share: bool = True,
+) -> None:
+    """Accepting a private claim shares its statement, and nothing of where it was said."""
+    by_item = workspace.log.about([decision.id for decision in decisions])
+    events = []
+    for decision in decisions:
+        item_events = by_item.get(decision.id, ItemEvents())
+        is_private = decision.is_private and not (share and status is Status.ACCEPTED)
+        if decision.is_private and not is_private:
+            events.append(
+                new_event(
+                    "claim", decision.id, text=decision.title, applied=decision.date, scope=decision.scope
+                )
+            )
+            events += _supersessions_to_share(workspace.log, decision.id)
+        # All of them, not only the heads, or a clone that lacks one in the middle would see a conflict.
+        overridden = item_events.all("verdict") + (
+            _in_effect(item_events, decision) if status is Status.ACCEPTED else []
+        )
+        fields = {
+            "saw": registry.records.stated.get(decision.record_id or decision.id),
+            "overrides": [event.id for event in overridden],
+        }
+        events.append(
+            new_event("verdict", decision.id, is_private=is_private, status=status, reason=reason, **fields)
+        )
+    workspace.log.append(events)
+
+
+def supersede(
+    workspace: Workspace, registry: Registry, old: Decision, new: Decision, reason: str | None
+) -> None:
+    successors = {one.id: one.superseded_by for one in registry.everything()} | {old.id: (new.id,)}
+    if leads_back(old.id, successors):
+        raise LooseEndsError(f"{old.id} would supersede itself; to bring it back, use `looseends decide`")
+    if new.status not in (*STUCK, Status.PROPOSED):
+        raise LooseEndsError(f"{new.id} is {new.status}, so it supersedes nothing; accept it first")
+    workspace.log.append([_supersession(old, new.id, reason, by_a_private_one=new.is_private)])
+
+
+def _supersession(
+    old: Decision, new: str, reason: str | None = None, by_a_private_one: bool = False
+) -> Event:
+    if old.status not in STUCK:
+        raise LooseEndsError(f"{old.id} is {old.status} and was never in force; use `looseends reject`")
+    is_private = old.is_private or by_a_private_one
+    return new_event("supersession", old.id, is_private=is_private, successor=new, reason=reason)
+
+
+def _supersessions_to_share(log: Log, successor: str) -> list[Event]:
+    """Once a decision is shared, the team must hear which of theirs it replaces. The reason stays private."""
+    return [
+        new_event("supersession", item, successor=successor)
+        for item, item_events in log.holding("supersession").items()
+        if not (item_events.first("claim") and item_events.is_private("claim"))
+        and {
+            one.is_private for one in item_events.heads("supersession") if one.text("successor") == successor
+        }
+        == {True}
+    ]
+
+
+def _in_effect(item_events: ItemEvents, decision: Decision) -> list[Event]:
+    return [
+        event
+        for event in item_events.heads("supersession")
+        if event.text("successor") in decision.superseded_by
+    ]

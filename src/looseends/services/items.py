@@ -1,0 +1,94 @@
+"""What can be done with any remembered item: finding it, tracing it, and erasing it."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from looseends.model.decisions import Decision
+from looseends.model.events import ItemEvents
+from looseends.model.tasks import Task
+from looseends.services.decisions.keeps import state_of
+from looseends.services.decisions.registry import Registry
+from looseends.services.ids import the_one
+from looseends.services.lessons.library import lesson_of
+from looseends.services.tasks import task_list
+from looseends.services.workspace import Workspace
+
+_ITEM_TYPES = ("loop", "claim", "keep", "dismissal", "lesson")
+_SUMMARISED = ("keep", "dismissal", "lesson")
+
+
+class Summary(NamedTuple):
+    id: str
+    kind: str
+    state: str
+    text: str
+
+
+class Trace(NamedTuple):
+    id: str
+    standing: Decision | Task | Summary
+    item_events: ItemEvents
+
+
+def search(workspace: Workspace, registry: Registry, query: str) -> list[Trace]:
+    decisions = registry.search(query)
+    by_item = workspace.log.about([one.id for one in decisions])
+    decided = [Trace(one.id, one, by_item.get(one.id, ItemEvents())) for one in decisions]
+    return _others(workspace, workspace.log.search(query)) + decided
+
+
+def traces(workspace: Workspace, registry: Registry, prefix: str) -> list[Trace]:
+    """Return each item or decision record whose id starts so."""
+    stored = workspace.log.about(workspace.log.items_starting(prefix.lower()))
+    ids = [
+        item
+        for item, item_events in stored.items()
+        if item_events.first("claim") and not item_events.first("keep")
+    ]
+    ids += [id_ for id_ in registry.records.stated if prefix and id_.startswith(prefix.lower())]
+    decided = [Trace(id_, registry.find(id_), stored.get(id_, ItemEvents())) for id_ in ids]
+    return _others(workspace, stored) + decided
+
+
+def summary_of(standing: Decision | Task | Summary) -> Summary:
+    if isinstance(standing, Decision):
+        return Summary(standing.id, "decision", standing.status, standing.title)
+    return Summary(standing.id, standing.kind, standing.state, standing.text)
+
+
+def forget(workspace: Workspace, prefixes: Sequence[str]) -> list[tuple[str, bool, str | None]]:
+    """Return each item, whether it had been shared, and the file that it was read from."""
+    chosen = {
+        the_one(prefix, _erasable(workspace, prefix), "remembered item", "search"): None
+        for prefix in prefixes
+    }
+    stated = {
+        item: item_events.first(*_ITEM_TYPES) for item, item_events in workspace.log.about(chosen).items()
+    }
+    sources = {
+        item: event.text("transcript") or event.text("path") for item, event in stated.items() if event
+    }
+    return [(item, workspace.log.forget(item), sources.get(item)) for item in chosen]
+
+
+def _erasable(workspace: Workspace, prefix: str) -> list[str]:
+    """One that is forgotten already counts, so that an erasure that was cut short can be finished."""
+    candidates = workspace.log.items_starting(prefix.lower())
+    stored = workspace.log.about(candidates)
+    return [item for item in candidates if item not in stored or stored[item].first(*_ITEM_TYPES)]
+
+
+def _others(workspace: Workspace, by_item: Mapping[str, ItemEvents]) -> list[Trace]:
+    """Return the items that are not decisions."""
+    found: list[Task | Summary] = [*task_list.tasks_in(workspace, by_item, date.today())]
+    found += (_summary(item, one) for item, one in by_item.items() if one.first(*_SUMMARISED))
+    return [Trace(one.id, one, by_item[one.id]) for one in found]
+
+
+def _summary(item: str, item_events: ItemEvents) -> Summary:
+    if item_events.first("lesson"):
+        lesson = lesson_of(item_events)
+        return Summary(item, "lesson", lesson.state, lesson.text)
+    kind = "keep" if item_events.first("keep") else "false alarm"
+    return Summary(item, kind, state_of(item_events), task_list.words_of(item_events))

@@ -1,0 +1,1 @@
+"""Stores lessons, and proposes new ones from repeated corrections."""

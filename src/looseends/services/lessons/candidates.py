@@ -1,0 +1,150 @@
+"""Proposing a lesson when a user has corrected an agent twice about the same thing.
+
+A single correction is stored without its words, so forgetting a candidate leaves none of them behind.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from looseends.errors import LooseEndsError
+from looseends.lessons.corrections import Correction, Point, corrections_in, corrections_of
+from looseends.model.events import Event, instant_of, new_event
+from looseends.model.turns import Role, Turn
+from looseends.services.ids import id_for
+from looseends.store.event_log import Log
+from looseends.store.redaction import redact
+from looseends.threads.readers import read_source
+from looseends.threads.readers.turn_buffer import TurnBuffer
+from looseends.threads.source import Source
+
+# In characters:
+_CONTEXT = 200  # what comes before a prompt, and tells it from the same words on another occasion
+_DISTINCTIVE = 30  # an earlier prompt that does the same
+_RETYPED = 100  # anything longer that comes twice, word for word, was sent again or is a template
+
+
+class _Prompt(NamedTuple):
+    turn: int
+    corrections: list[Correction]
+    marks: list[str]
+    """A prompt that shares any of these is this one over again, and no repeat."""
+
+
+class _Listener:
+    def __init__(self) -> None:
+        self.prompts: list[_Prompt] = []
+        self._last_role: Role | None = None
+        self._last_prompt = self._before = ""
+
+    def hear(self, turn: Turn) -> None:
+        if any(corrections_in(turn)):
+            self._consider(turn._replace(text=redact(turn.text)))
+        self._last_role = turn.role
+        self._last_prompt = turn.text if turn.role is Role.USER else self._last_prompt
+        self._before = (self._before + "".join(turn.text[-2 * _CONTEXT :].split()))[-_CONTEXT:]
+
+    def _consider(self, turn: Turn) -> None:
+        is_a_reply, is_first = self._last_role is Role.AGENT, self._last_role is None
+        if found := [one for one in corrections_in(turn) if is_a_reply or (is_first and one.is_a_reminder)]:
+            self.prompts.append(_Prompt(turn.number, found, list(self._marks(turn, found))))
+
+    def _marks(self, turn: Turn, corrections: Sequence[Correction]) -> Iterator[str]:
+        """Exports of one conversation overlap, and differ in their numbers, times and the agent's words."""
+        yield id_for("" if len(self._before) == _CONTEXT else turn.timestamp, redact(self._before), turn.text)
+        if len(self._last_prompt) >= _DISTINCTIVE:
+            yield id_for(turn.timestamp[:10], redact(self._last_prompt), turn.text)
+        texts = (turn.text, *(one.sentence for one in corrections))
+        yield from (id_for(re.sub(r"\d+", "", text)) for text in texts if len(text) > _RETYPED)
+
+
+def events_of_corrections(log: Log, file: Path, place: str, known_bytes: int = 0) -> Iterator[Event]:
+    """Yield the new corrections, as events of the transcript's item, and the candidates that they make."""
+    if known_bytes and not _may_have_gained_one(file, known_bytes):
+        return
+    listener = _Listener()
+    _read(file, 0, listener.hear)
+    if listener.prompts:
+        record = _Record(log, str(file), place)
+        for prompt in listener.prompts:
+            yield from record.add(prompt)
+
+
+class _Record:
+    """Each correction names the lesson that it would make, so that one subject makes one for good."""
+
+    def __init__(self, log: Log, transcript: str, place: str) -> None:
+        self._log, self._transcript, self._place = log, transcript, place
+        self._earlier = [
+            one for found in log.holding("correction").values() for one in found.all("correction")
+        ]
+        self._earlier.sort(key=lambda event: (instant_of(event.recorded), event.number("turn") or 0))
+        self._marks = {mark for event in self._earlier for mark in event.texts("marks")}
+        self._proposed: set[str] = set()
+
+    def add(self, prompt: _Prompt) -> Iterator[Event]:
+        if not self._marks.isdisjoint(prompt.marks):
+            return
+        self._marks.update(prompt.marks)
+        earlier = list(self._earlier)
+        for number, correction in enumerate(prompt.corrections):
+            point = _hashed(correction.point)
+            repeated = [event for event in earlier if point.repeats(_point_in(event))]
+            lesson = (repeated and repeated[0].text("lesson")) or id_for("lesson", prompt.marks[0], number)
+            sides = {"wanted": sorted(point.wanted), "unwanted": sorted(point.unwanted)}
+            where = {"transcript": self._transcript, "turn": prompt.turn, "marks": prompt.marks}
+            event = new_event("correction", self._place, is_private=True, lesson=lesson, **sides, **where)
+            self._earlier.append(event)
+            yield event
+            if repeated and self._is_new(lesson, point):
+                self._proposed.add(lesson)
+                yield _candidate(lesson, correction.sentence, [*repeated, event])
+
+    def _is_new(self, lesson: str, point: Point) -> bool:
+        return not (lesson in self._proposed or self._log.known([lesson]) or _is_taught(self._log, point))
+
+
+def _candidate(lesson: str, text: str, corrections: Sequence[Event]) -> Event:
+    turns = dict.fromkeys((one.text("transcript"), one.number("turn")) for one in corrections)
+    evidence = [{"transcript": transcript, "turn": turn} for transcript, turn in turns]
+    return new_event("lesson", lesson, is_private=True, candidate=True, text=text, evidence=evidence)
+
+
+def _point_in(event: Event) -> Point:
+    return Point(frozenset(event.texts("wanted")), frozenset(event.texts("unwanted")))
+
+
+def _is_taught(log: Log, point: Point) -> bool:
+    texts = (
+        one.text("text") or ""
+        for item_events in log.holding("lesson").values()
+        for one in item_events.all("lesson")
+    )
+    return any(point.repeats(_hashed(one.point)) for text in texts for one in corrections_of(text))
+
+
+def _hashed(point: Point) -> Point:
+    return Point(
+        *(frozenset("-" * stem.startswith("-") + id_for(stem)[:6] for stem in side) for side in point)
+    )
+
+
+def _may_have_gained_one(file: Path, known_bytes: int) -> bool:
+    """A host only appends to JSON Lines, so most stops need read no more than their own turn."""
+    if file.suffix != ".jsonl":
+        return True
+    turns: list[Turn] = []
+    try:
+        _read(file, known_bytes, turns.append)
+    except LooseEndsError:
+        return True
+    return any(any(corrections_in(turn)) for turn in turns)
+
+
+def _read(file: Path, start: int, hear: Callable[[Turn], None]) -> None:
+    buffer = TurnBuffer(hear)
+    with file.open("rb") as stream:
+        stream.seek(start)
+        read_source(Source(stream, str(file)), buffer)
+    buffer.finish()

@@ -1,0 +1,1 @@
+"""Installs the hooks, checks them, and builds the demo."""

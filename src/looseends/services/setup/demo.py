@@ -1,0 +1,54 @@
+"""A small repository whose history tells the story of the triple-gate experiment."""
+
+import tomllib
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from looseends.errors import LooseEndsError
+from looseends.git import sample_repository
+from looseends.model.events import new_event
+from looseends.services.ids import id_for
+from looseends.services.scan.scanner import forget_cache
+from looseends.services.tasks.task_list import head_of
+from looseends.services.workspace import open_workspace
+
+STANDPOINT = date(2025, 2, 7)
+
+
+def build_demo(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.iterdir()):
+            raise LooseEndsError(f"{folder} is not empty; name a new or empty folder")
+    except OSError as error:
+        raise LooseEndsError(f"cannot use {folder}: {error.strerror}; name a new or empty folder") from None
+    sample_repository.create(folder)
+    story = tomllib.loads(Path(__file__).with_name("demo.toml").read_text("utf-8"))
+    texts: dict[str, str] = {}
+    for commit in story["commits"]:
+        texts |= commit.get("write", {})
+        for path, old, new in commit.get("replace", ()):
+            texts[path] = texts[path].replace(old, new)
+        if "tasks" in commit:
+            _share(folder, commit["tasks"], commit["on"])
+        sample_repository.commit(folder, commit["message"], commit["on"], texts)
+
+
+def forget_caches(folder: Path) -> None:
+    """The scan's cache is filed under the working tree, and the store's under its private folder."""
+    forget_cache(folder)
+    forget_cache(folder / ".git" / "looseends")
+
+
+def _share(folder: Path, tasks: list[dict[str, Any]], day: date) -> None:
+    """Do as `add --share` would have on that day. Nothing is random, so every demo has the same ids."""
+    with open_workspace(folder) as workspace:
+        stamp: dict[str, Any] = {
+            "recorded": f"{day}T12:00:00+00:00",
+            "by": "looseends demo",
+            "after": head_of(workspace),
+        }
+        workspace.log.append(
+            [new_event("loop", id_for(task["text"]), kind="commitment", **task, **stamp) for task in tasks]
+        )

@@ -1,0 +1,174 @@
+"""Wiring a project to an agent host or to git, and undoing that."""
+
+import shutil
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from looseends.delivery.hosts import NAMES, host_named
+from looseends.errors import LooseEndsError
+from looseends.git.pending_commit import hooks_folder
+from looseends.git.repository import Repository
+from looseends.installer import server_entries
+from looseends.installer.changes import Change, make_all
+from looseends.installer.git_hook import GitHook
+from looseends.installer.hook_entries import HookEntries
+from looseends.installer.launchers import launchers
+from looseends.installer.settings_file import JsonSettings, SettingsFile, TomlSettings
+from looseends.services.workspace import Workspace
+from looseends.store.locations import prepare_private
+from looseends.text.display import counted
+
+GIT = "git"
+HOSTS = (*NAMES, GIT)
+
+
+@dataclass(frozen=True)
+class Plan:
+    workspace: Workspace
+    changes: Sequence[Change]
+    bookkeeping: Sequence[Change] = ()
+    """Changes in the private folder, which are not worth showing."""
+    notes: Sequence[str] = ()
+
+    def carry_out(self) -> None:
+        if self.bookkeeping:
+            prepare_private(self.workspace.layout.private)
+        make_all([*self.bookkeeping, *self.changes])
+
+
+class HostInstallation:
+    """One agent host's settings in one project."""
+
+    def __init__(self, workspace: Workspace, host: str) -> None:
+        dialect = host_named(host)
+        self._workspace = workspace
+        self.entries = HookEntries(host, dialect.triggers)
+        self.config = self.entries.config
+        self.settings_file = dialect.settings_file
+
+    def mentions_us(self, name: str) -> bool:
+        file = self._workspace.root / name
+        return file.is_file() and b"looseends" in file.read_bytes()
+
+    def overruling_worktree(self) -> Path | None:
+        """Return the worktree whose settings the host reads instead of these, if it lacks our hooks."""
+        repository = self._workspace.repository
+        if repository is None or not self.config.reads_the_main_worktree:
+            return None
+        main = repository.common_dir.parent
+        is_linked = repository.common_dir.name == ".git" and main != repository.root
+        return main if is_linked and not self.mentions_us(str(main / self.settings_file)) else None
+
+    def hooks(self, name: str | None = None) -> JsonSettings:
+        return self._json(name or self.settings_file, self.config.preamble)
+
+    def servers(self, hooks: JsonSettings) -> JsonSettings | TomlSettings:
+        name = self.config.servers_file
+        if name.endswith(".toml"):
+            return TomlSettings(self._workspace.root, name, self._workspace.private)
+        return hooks if name == hooks.name else self._json(name, {})
+
+    def _json(self, name: str, preamble: Mapping[str, object]) -> JsonSettings:
+        root = _checkout(self._workspace).root if self._workspace.repository else self._workspace.root
+        return JsonSettings(root, name, self._workspace.private, self.config.allows_comments, preamble)
+
+
+def plan_install(workspace: Workspace, host: str, mcp: bool = False, max_open: int | None = None) -> Plan:
+    fallback = launchers(workspace.private) if workspace.repository else []
+    if host == GIT:
+        hook = git_hook_of(workspace)
+        return Plan(
+            workspace, hook.adding(max_open), fallback, list(_notes_on_git(workspace, hook, max_open))
+        )
+    if workspace.root == Path.home().resolve():
+        raise LooseEndsError("the settings in your home folder hold for every project; run this in a project")
+    installation = HostInstallation(workspace, host)
+    hooks = installation.hooks()
+    installation.entries.add_to(hooks)
+    files: list[SettingsFile] = [hooks]
+    notes = list(_notes_on_the_path(workspace))
+    if mcp:
+        files.append(servers := installation.servers(hooks))
+        server_entries.add_server(servers)
+        if server_entries.server_in(servers) != server_entries.SERVER:
+            notes.append(f"{servers.name} has a looseends server of your own, which stays as it is.")
+    if main := installation.overruling_worktree():
+        notes.append(
+            f"{installation.config.title} takes its hooks from the main worktree, so install in {main} too."
+        )
+    notes.append(f"Still to do, unless you have: {installation.config.trust_step}.")
+    return _plan(workspace, files, fallback, notes)
+
+
+def plan_uninstall(workspace: Workspace, host: str) -> Plan:
+    """The memory stays, and so do the launchers, which other worktrees and the plugin may need."""
+    if host == GIT:
+        return Plan(workspace, git_hook_of(workspace).removing())
+    installation = HostInstallation(workspace, host)
+    hooks = installation.hooks()
+    files: list[SettingsFile] = [hooks]
+    notes = []
+    if installation.mentions_us(installation.config.servers_file):
+        files.append(servers := installation.servers(hooks))
+        server_entries.remove_server(servers)
+        if server_entries.server_in(servers) is not None:
+            notes.append(f"The looseends server in {servers.name} was edited by hand, so it stays.")
+    installation.entries.remove_from(hooks)
+    if installation.entries.handwritten_in(hooks):
+        notes.append(f"A hook in {hooks.name} that calls looseends-hook was written by hand, so it stays.")
+    return _plan(workspace, files, [], notes)
+
+
+def warm_up(workspace: Workspace, on_progress: Callable[[str, int, int], None] | None = None) -> int | None:
+    """Do what no hook has time for. Return how many loose ends the scan found, if there is a history."""
+    import compileall
+
+    from looseends.services.context.retriever import open_retriever
+    from looseends.services.scan.last_scan import last_scan_of
+
+    compileall.compile_dir(Path(__file__).parents[2], quiet=2)  # uv leaves that to each first import
+    prepare_private(workspace.layout.private)  # outside git, this is how a hook knows the project
+    with open_retriever(workspace.root, rescan=True, on_progress=on_progress):
+        findings = last_scan_of(workspace.repository)
+    return None if findings is None else len(findings.findings)
+
+
+def git_hook_of(workspace: Workspace) -> GitHook:
+    return GitHook(hooks_folder(_checkout(workspace)))
+
+
+def _checkout(workspace: Workspace) -> Repository:
+    if workspace.repository is None:
+        raise LooseEndsError(
+            f"{workspace.root} is not in a git repository; run `git init`, or name one with -C"
+        )
+    if not workspace.repository.has_working_tree:
+        raise LooseEndsError("hooks need a working tree, and this has none; run this in a checkout")
+    return workspace.repository
+
+
+def _plan(
+    workspace: Workspace, files: list[SettingsFile], bookkeeping: list[Change], notes: list[str]
+) -> Plan:
+    distinct = dict.fromkeys(files)
+    changes = [change for file in distinct for change in file.changes()]
+    return Plan(
+        workspace, changes, bookkeeping + [one for file in distinct for one in file.receipts()], notes
+    )
+
+
+def _notes_on_the_path(workspace: Workspace) -> Iterator[str]:
+    if workspace.repository is None:
+        yield "Outside a git repository, the hooks work only if looseends-hook is on the agent's PATH."
+    elif shutil.which("looseends") is None:
+        yield "looseends is not on the PATH. The hooks work anyway, but an agent cannot run its commands."
+
+
+def _notes_on_git(workspace: Workspace, hook: GitHook, max_open: int | None) -> Iterator[str]:
+    if max_open is None:
+        yield "Each commit now reports what it leaves behind. To refuse such commits, add --max-open 0."
+    else:
+        yield f"A commit that leaves more than {counted(max_open, 'loose end')} is now refused."
+    if not any(map(hook.folder.resolve().is_relative_to, (workspace.root, _checkout(workspace).common_dir))):
+        yield f"core.hooksPath names {hook.folder}, so this holds for every repository that shares it."

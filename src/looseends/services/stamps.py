@@ -1,0 +1,37 @@
+"""Telling cheaply whether what was worked out about a project still holds."""
+
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from looseends.services.files import files_of
+from looseends.services.workspace import Workspace
+from looseends.store.event_sources import EVENTS
+
+
+class Stamp(NamedTuple):
+    day: date
+    log: str
+    refs: int
+    files: int
+
+
+def stamp_of(workspace: Workspace, earlier: Stamp | None = None) -> Stamp:
+    """Stamps compare only within one process. An earlier one spares going through the whole log."""
+    repository = workspace.repository
+    refs = (repository.head(), repository.git("for-each-ref")) if repository else None
+    paths = (path for path in files_of(workspace).paths if not path.startswith(EVENTS))
+    return Stamp(
+        date.today(),
+        workspace.log.changes_since(earlier.log if earlier else "").cursor,
+        hash(refs),
+        hash(tuple((path, _status(workspace.root / path)) for path in paths)),
+    )
+
+
+def _status(file: Path) -> tuple[int, int, int] | None:
+    try:
+        status = file.lstat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -1,0 +1,1 @@
+"""Adds and closes tasks, and ingests the transcripts and notes that they come from."""

@@ -1,0 +1,216 @@
+"""Stated tasks: adding them, changing their state, and finding where they stand."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from looseends.errors import LooseEndsError
+from looseends.git.repository import Message
+from looseends.model.events import Event, ItemEvents, instant_of, new_event
+from looseends.model.tasks import Proof, State, Task
+from looseends.services.arguments import checked_patterns, pattern_of, sentence_of
+from looseends.services.ids import UnknownIdError, fresh_id, the_one
+from looseends.services.workspace import Workspace
+from looseends.threads.tasks.due import moment_of
+from looseends.threads.tasks.status import task_in
+
+THREAD_VARIABLE = "LOOSEENDS_THREAD"
+_COMMITS_READ = 2000
+_WITH_A_STATE = ("loop", "keep", "dismissal")
+
+
+def add(workspace: Workspace, text: str, paths: Sequence[str], due: date | None, share: bool) -> str:
+    """Inside a scheduled job, it joins that job's thread. The path of a transcript is never shared."""
+    thread = os.environ.get(THREAD_VARIABLE, "")
+    event = new_event(
+        "loop",
+        fresh_id(),
+        is_private=not share,
+        kind="commitment",
+        text=sentence_of(text),
+        paths=checked_patterns(paths),
+        due=due,
+        after=head_of(workspace),
+        thread=None if share and Path(thread).is_absolute() else thread,
+    )
+    return workspace.log.append([event])[0].item
+
+
+def words_of(item_events: ItemEvents) -> str:
+    stated = item_events.first(*_WITH_A_STATE)
+    return (
+        ""
+        if stated is None
+        else stated.text("text") or ": ".join(filter(None, map(stated.text, ("subject", "reason"))))
+    )
+
+
+def head_of(workspace: Workspace) -> str | None:
+    """Only commits that come after this one can close what is stated now."""
+    return workspace.repository.head() if workspace.repository else None
+
+
+def all_tasks(workspace: Workspace, today: date) -> list[Task]:
+    return tasks_in(workspace, workspace.log.holding("loop"), today)
+
+
+def tasks_in(workspace: Workspace, by_item: Mapping[str, ItemEvents], today: date) -> list[Task]:
+    tasks = [task for item_events in by_item.values() if (task := task_in(item_events, today))]
+    waiting = list(filter(_heeds_commits, tasks))
+    by_commits = (
+        {task.id: task for task in _settled_by_commits(workspace, waiting, by_item)} if waiting else {}
+    )
+    settled = (by_commits.get(task.id, task) for task in tasks)
+    return sorted(
+        settled, key=lambda task: (task.due or date.max, instant_of(task.stated), task.turn or 0, task.id)
+    )
+
+
+def events_from_commits(workspace: Workspace) -> list[Event]:
+    """Return the closings and reverts that only recent commits show, to keep before they scroll away."""
+    by_item, today = workspace.log.holding("loop"), date.today()
+    events = []
+    for task in tasks_in(workspace, by_item, today):
+        stored = task_in(by_item[task.id], today)
+        if stored and task.proof and _closer(task) != _closer(stored):
+            state = State.DONE if _closer(task) else State.OPEN
+            fields = {"reason": task.proof.text, "commit": _closer(task), "inferred": True}
+            events.append(change(task.id, by_item[task.id], state, **fields))
+    return events
+
+
+def chosen(
+    workspace: Workspace, prefixes: Sequence[str], matching: str | None, state: State
+) -> dict[str, ItemEvents]:
+    """Return the items with these ids, or the tasks that match and are not in that state already."""
+    if matching is None:
+        return dict(_with_a_state(workspace, prefix, state) for prefix in prefixes)
+    pattern, wants_closed = pattern_of(matching), state is State.OPEN
+    tasks = [
+        task
+        for task in all_tasks(workspace, date.today())
+        if pattern.search(task.text)
+        and (not task.is_open if wants_closed else task.state not in (State.DONE, State.DROPPED))
+    ]
+    if not tasks:
+        which = "closed or snoozed" if wants_closed else "open"
+        raise LooseEndsError(f"no {which} loop matches {matching!r}; see `looseends list --all`")
+    return workspace.log.about([task.id for task in tasks])
+
+
+def set_state(
+    workspace: Workspace,
+    by_item: Mapping[str, ItemEvents],
+    state: State,
+    reason: str | None,
+    until: date | None = None,
+) -> None:
+    if until is not None and until <= date.today():
+        raise LooseEndsError(f"{until} is not in the future; snooze until a later day")
+    after = head_of(workspace) if state is State.OPEN else None
+    workspace.log.append(
+        [
+            change(item, item_events, state, reason=reason, until=until, after=after)
+            for item, item_events in by_item.items()
+        ]
+    )
+
+
+def change(item: str, item_events: ItemEvents, state: State, **fields: object) -> Event:
+    """What was inferred from a transcript stays private, even about a task that is shared."""
+    is_private = bool(fields.get("inferred")) or all(map(item_events.is_private, _WITH_A_STATE))
+    overrides = [earlier.id for earlier in item_events.all("state")]
+    return new_event("state", item, is_private=is_private, state=state, overrides=overrides, **fields)
+
+
+def share(workspace: Workspace, by_item: Mapping[str, ItemEvents]) -> None:
+    """Share what a task says and where it stands, and nothing of where it was said."""
+    events = []
+    for task in (task for task in tasks_in(workspace, by_item, date.today()) if task.private):
+        fields = {"kind": task.kind, "text": task.text, "due": task.due, "paths": task.paths}
+        events.append(new_event("loop", task.id, is_private=False, after=head_of(workspace), **fields))
+        if task.state not in (State.OPEN, State.UNKNOWN):
+            proof = (
+                {"commit": _closer(task), "reason": task.proof.text} if task.proof and _closer(task) else {}
+            )
+            state = change(task.id, by_item[task.id], task.state, until=task.snoozed_until, **proof)
+            events.append(replace(state, is_private=False))
+    workspace.log.append(events)
+
+
+def _with_a_state(workspace: Workspace, prefix: str, state: State) -> tuple[str, ItemEvents]:
+    types = _WITH_A_STATE if state in (State.DROPPED, State.OPEN) else ("loop",)
+    candidates = workspace.log.about(workspace.log.items_starting(prefix.lower()))
+    fitting = [item for item, item_events in candidates.items() if item_events.first(*types)]
+    if not fitting and len(candidates) == 1 and next(iter(candidates.values())).first("claim"):
+        raise LooseEndsError(f"{prefix} is a decision; use `looseends accept` or `looseends reject`")
+    try:
+        item = the_one(prefix, fitting, "stated loop", "list --all")
+    except UnknownIdError as error:
+        raise UnknownIdError(f"{error}. A scan's finding ends with a fix, a `keep` or `wrong`") from None
+    return item, candidates[item]
+
+
+def _closer(task: Task) -> str | None:
+    return task.proof.commit if task.proof else None
+
+
+def _heeds_commits(task: Task) -> bool:
+    return bool(_closer(task)) or (task.state not in (State.DONE, State.DROPPED) and not task.conflict)
+
+
+def _settled_by_commits(
+    workspace: Workspace, tasks: Iterable[Task], by_item: Mapping[str, ItemEvents]
+) -> Iterator[Task]:
+    from looseends.threads.tasks.commits import Commits
+
+    messages = workspace.repository.messages(_COMMITS_READ) if workspace.repository else []
+    if not messages or workspace.repository is None:
+        return
+    commits = Commits([message.text for message in messages])
+    positions = {message.commit: position for position, message in enumerate(messages)}
+    is_cut_off = workspace.repository.is_shallow or len(messages) == _COMMITS_READ
+    for task in tasks:
+        if task.proof and task.proof.commit and not commits.has_reverted(task.proof.text):
+            continue
+        later = _Later(by_item[task.id], messages, positions)
+        text = task.text.replace(task.condition or "", "") if task.kind != "open_question" else ""
+        if (position := commits.closing(task.id, text, later)) is not None:
+            closer = messages[position]
+            proof = Proof(closer.text.partition("\n")[0], commit=closer.commit)
+            yield replace(task, state=State.DONE, snoozed_until=None, proof=proof)
+        elif commit := _closer(task):
+            yield replace(task, state=State.OPEN, proof=Proof(f"commit {commit[:7]} was reverted"))
+        elif (
+            is_cut_off and len(messages) - 1 in later and not later.has_its_start and task.state is State.OPEN
+        ):
+            gap = Proof(f"only the last {len(messages)} commits could be read, and it is older")
+            yield replace(task, state=State.UNKNOWN, proof=gap)
+
+
+class _Later:
+    """The positions of the commits that were made after a task was stated, or last reopened."""
+
+    def __init__(
+        self, item_events: ItemEvents, messages: Sequence[Message], positions: Mapping[str, int]
+    ) -> None:
+        reopened = [
+            event
+            for event in item_events.all("state")
+            if event.text("state") == "open" and not event.body.get("inferred")
+        ]
+        start = reopened[-1] if reopened else item_events.all("loop")[0]
+        moment = moment_of(start.text("said") or start.recorded)
+        self._messages = messages
+        self._time = moment.timestamp() if moment else float("inf")
+        self._start = positions.get(start.text("after") or "")
+        self.has_its_start = self._start is not None
+        self._was_said_earlier = start.text("said") is not None
+
+    def __contains__(self, position: object) -> bool:
+        assert isinstance(position, int)
+        if self._start is not None and (position < self._start or not self._was_said_earlier):
+            return position < self._start
+        return self._messages[position].time >= int(self._time)

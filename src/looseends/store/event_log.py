@@ -1,0 +1,264 @@
+"""The event log of one project: its shared files, its private segments and the index over both."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Self, TypeVar
+
+from looseends.errors import LooseEndsError
+from looseends.model.events import Event, ItemEvents, group_by_item, new_event
+from looseends.store import derived_files, event_sources, segments
+from looseends.store.cache import cache_folder
+from looseends.store.event_index import Changes, Index
+from looseends.store.event_sources import EventSource
+from looseends.store.files import locked
+from looseends.store.locations import prepare_private
+from looseends.store.serialization import LARGEST_EVENT, as_bytes, finalize
+
+_INDEX_VERSION = 4
+_ITEM = re.compile(rb'"item": ("(?:[^"\\]|\\.)*")')
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class StorePaths:
+    """Where a project keeps its events."""
+
+    root: Path | None
+    """The working tree, if there is one."""
+    private: Path
+    branches: Sequence[EventSource] = ()
+    earlier: Path | None = None
+    """The private folder that it had before it became a repository."""
+    worktrees: Callable[[], Sequence[Path]] | None = None
+    """Lists all the working trees of a repository."""
+
+    @property
+    def private_folders(self) -> list[Path]:
+        return [self.private, self.earlier] if self.earlier else [self.private]
+
+    @property
+    def trees(self) -> Sequence[Path]:
+        return self.worktrees() if self.worktrees else [self.root] if self.root else []
+
+    @property
+    def indexes(self) -> Path:
+        """One folder for the indexes of all its worktrees, so that `forget` can reach them."""
+        return cache_folder(self.private)
+
+
+@dataclass(frozen=True)
+class Access:
+    """On whose behalf a log is read."""
+
+    patience: float = 60
+    """Seconds to wait for a locked index, or for the store's lock."""
+    trusted_only: bool = False
+    """Leave out the events that only the working tree holds, as a stranger's branch may have brought them."""
+
+
+PERSON = Access()
+AGENT = Access(patience=2.0, trusted_only=True)
+"""In a hook, which holds up the agent's every step."""
+PATIENT_AGENT = replace(AGENT, patience=PERSON.patience)
+"""Where the agent or its job has asked, and waits for the answer."""
+
+
+class Log:
+    def __init__(
+        self,
+        paths: StorePaths | None,
+        author: Callable[[], str],
+        only: Sequence[EventSource] = (),
+        access: Access = PERSON,
+    ) -> None:
+        """Without a site, it holds `only` those event sources, and cannot be written to."""
+        self._paths = paths
+        self._author = author
+        self._only = only
+        self.access = access
+        self._index: Index | None = None
+        self._is_current = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._close()
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"{problem}, so it was skipped" for problem, _ in self.ask(Index.problems)]
+
+    def about(self, items: Collection[str]) -> dict[str, ItemEvents]:
+        return group_by_item(self.ask(lambda index: index.about(items, self.access.trusted_only)))
+
+    def holding(self, *types: str) -> dict[str, ItemEvents]:
+        """Return each item that has an event of one of these types."""
+        return group_by_item(self.ask(lambda index: index.about_items_with(types, self.access.trusted_only)))
+
+    def search(self, query: str) -> dict[str, ItemEvents]:
+        return self.about(self.ask(lambda index: index.search(query)))
+
+    def known(self, items: Collection[str]) -> set[str]:
+        """Return those that are in the log, or were and have been forgotten."""
+        return {event.item for event in self.ask(lambda index: index.about(items, self.access.trusted_only))}
+
+    def items_starting(self, prefix: str) -> list[str]:
+        return self.ask(lambda index: index.items_starting(prefix)) if prefix.isascii() and prefix else []
+
+    def changes_since(self, cursor: str) -> Changes:
+        """Return the items that changed since an earlier answer gave that cursor. Start with ""."""
+        return self.ask(lambda index: index.changes_since(cursor))
+
+    def append(self, events: Sequence[Event]) -> list[Event]:
+        """Write all of the events or none. On return they are on the disk."""
+        if not events:
+            return []
+        now, author = datetime.now().astimezone().isoformat(timespec="microseconds"), self._author()
+        finalized = [finalize(event, now, author) for event in events]
+        if any(len(as_bytes(event, indent=2)) > LARGEST_EVENT for event in finalized):
+            raise LooseEndsError("that text is over 1 MiB; give a sentence or two")
+        shared = [event for event in finalized if not event.is_private]
+        unfiled, unjournalled = self._companions(shared)
+        with (
+            self.writing(needs_a_tree=bool(shared)) as paths,
+            event_sources.adding_files(paths.root or paths.private, unfiled + shared),
+            segments.appending(paths.private / "events", [event for event in finalized if event.is_private]),
+            segments.appending(paths.private / "journal", unjournalled + shared),
+        ):
+            return finalized
+
+    def forget(self, item: str) -> bool:
+        """Erase all that the log holds about the item, and return whether any of it had been shared."""
+        events = self.ask(lambda index: index.about([item]))
+        shared = [event for event in events if not event.is_private]
+        if all(event.type != "forget" for event in self.ask(lambda index: index.about([item], True))):
+            self.append([new_event("forget", item, is_private=not shared)])
+        self.erase([item], in_trees=bool(shared))
+        self.clear_caches([item])
+        return bool(shared)
+
+    def erase(self, items: Collection[str], in_trees: bool) -> set[str]:
+        """Take all but the tombstones of these items out of the files. Return those that had more."""
+        spelt = {json.dumps(item).encode(): item for item in items}
+        found: set[str] = set()
+
+        def is_doomed(line: bytes) -> bool:
+            named = (
+                [] if b'"type": "forget"' in line else [one for one in _ITEM.findall(line) if one in spelt]
+            )
+            found.update(spelt[one] for one in named)
+            return bool(named)
+
+        with self.writing(needs_a_tree=False) as paths:
+            for folder in paths.private_folders:
+                segments.purge(folder / "events", is_doomed)
+                segments.purge(folder / "journal", is_doomed)
+            for root in paths.trees if in_trees else ():
+                event_sources.purge(root, is_doomed)
+        return found
+
+    def clear_caches(self, forgotten: Collection[str]) -> None:
+        """Those of other worktrees hold erased text until they are next used, unless they go too."""
+        self._close()
+        if self._paths:
+            derived_files.clear_caches(self._paths.indexes, forgotten)
+
+    def delete_reports(self) -> list[Path]:
+        """Delete each worktree's report, which may quote what was forgotten. Return those that there were."""
+        trees = self._paths.trees if self._paths else ()
+        return [root / derived_files.REPORT for root in trees if derived_files.delete_report(root)]
+
+    def _companions(self, shared: Sequence[Event]) -> tuple[list[Event], list[Event]]:
+        """Return the earlier shared events of those items that only the journal has, and those that it lacks.
+
+        A verdict is of no use to a teammate without its claim, and a person who rules on an item has seen it.
+        No other write vouches for what is in the working tree, or an agent could make a stranger trusted.
+        """
+        items = {event.item for event in shared if event.type != "forget"}
+        if not items or self._paths is None:
+            return [], []
+        places = self.ask(
+            lambda index: [(e, index.places_of(e)) for e in index.about(items) if not e.is_private]
+        )
+        journalled = [(event, [place.endswith(".jsonl") for place in found]) for event, found in places]
+        ruled = {e.item for e in shared if e.type in ("verdict", "state") and not self.access.trusted_only}
+        return (
+            [event for event, copies in journalled if all(copies)],
+            [e for e, copies in journalled if not any(copies) and e.item in ruled and e.type != "forget"],
+        )
+
+    @contextmanager
+    def writing(self, needs_a_tree: bool) -> Iterator[StorePaths]:
+        """Hold the store's lock. What is asked meanwhile takes in all that others wrote before."""
+        paths = self._paths
+        if paths is None or (needs_a_tree and paths.root is None):
+            raise LooseEndsError("there is no working tree to keep that in; run this in a checkout")
+        for problem, is_newer in self.ask(Index.problems):
+            if is_newer:
+                raise LooseEndsError(f"{problem}; upgrade looseends before writing")
+        try:
+            prepare_private(str(paths.private))
+            with locked(paths.private / "lock", self.access.patience):
+                self._is_current = False
+                yield paths
+        except OSError as error:
+            remedy = "check the free space and the permissions. Nothing was changed"
+            raise LooseEndsError(f"cannot write to the store: {error.strerror}; {remedy}") from None
+        finally:
+            self._is_current = False
+
+    def ask(self, question: Callable[[Index], T]) -> T:
+        """A damaged index is built again. Where none can be kept, one in memory does as well."""
+        file = self._index_file()
+        for attempt in (file, file, None):
+            try:
+                return question(self._current(attempt))
+            except (sqlite3.Error, ValueError, TypeError, OSError) as error:
+                self._close()
+                if attempt is None:
+                    raise
+                if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
+                    raise LooseEndsError(f"{attempt} is locked by another process; try again") from None
+                with suppress(OSError):
+                    attempt.unlink()
+        raise AssertionError("the last attempt returns or raises")
+
+    def _current(self, file: Path | None) -> Index:
+        if self._index is None:
+            if file:
+                file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            self._index, self._is_current = Index(file, self.access.patience), False
+        if not self._is_current:
+            self._index.follow(self._segments, self._sources)
+            self._is_current = True
+        return self._index
+
+    def _segments(self) -> dict[Path, bool]:
+        folders = self._paths.private_folders if self._paths else []
+        parts = [(folder / part, part == "events") for folder in folders for part in ("events", "journal")]
+        return {file: is_private for folder, is_private in parts for file in segments.segments_in(folder)}
+
+    def _sources(self) -> list[EventSource]:
+        paths = self._paths
+        if paths is None:
+            return list(self._only)
+        return [*(event_sources.folders_under(paths.root) if paths.root else ()), *paths.branches]
+
+    def _index_file(self) -> Path | None:
+        if self._paths is None:
+            return None
+        worktree = cache_folder(self._paths.root or self._paths.private).name
+        return self._paths.indexes / f"events-{_INDEX_VERSION}-{worktree}.sqlite"
+
+    def _close(self) -> None:
+        if self._index is not None:
+            self._index.close()
+            self._index = None

@@ -1,0 +1,91 @@
+"""The working tree as it was at a turn's prompt, so that the stop hook can tell what the turn changed.
+
+Git's index vouches for most files. Those that differ from it are copied aside, once for each version.
+"""
+
+import json
+import os
+import zlib
+
+from looseends.store.atomic import write_atomically
+from looseends.store.locations import cache_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+UNKNOWN = "?"
+"""Stands for a file that was too large to copy."""
+_COPY = "copy-"
+_LARGEST_COPY, _ALL_COPIES = 2**21, 2**25
+
+
+class TurnSnapshots:
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self.folder = os.path.join(cache_of(root), "turns")
+
+    def has(self, session: str) -> bool:
+        return os.path.exists(os.path.join(self.folder, session))
+
+    def begin(self, session: str, staged: list[tuple[str, str, int, int]], moves: int | str) -> None:
+        """`moves` marks how far HEAD has moved."""
+        os.makedirs(self.folder, mode=0o700, exist_ok=True)
+        files: dict[str, str] = {}
+        allowance, prefix = _ALL_COPIES, os.path.join(self._root, "")
+        untracked = [(path, "", 0, -1) for path in self._load("untracked") or ()]
+        for path, blob, time, size in untracked + staged:
+            try:
+                status = os.lstat(prefix + path)
+            except OSError:
+                continue
+            # A git that was built without nanoseconds records whole seconds.
+            if size == status.st_size and time in (status.st_mtime_ns, status.st_mtime_ns // 10**9 * 10**9):
+                files[path] = blob
+            elif status.st_mode >> 12 == 0b1000:
+                fits = status.st_size <= min(allowance, _LARGEST_COPY)
+                files[path] = self._copy(path, status) if fits else UNKNOWN
+                allowance -= status.st_size if fits else 0
+        self._save(session, {"files": files, "moves": moves})
+
+    def cancel(self, session: str) -> None:
+        """An older beginning would blame this turn for too much."""
+        if self.has(session):
+            os.unlink(os.path.join(self.folder, session))
+
+    def beginning(self, session: str) -> tuple[dict[str, str], int | str] | None:
+        """Return each file's blob id or the name of its copy, and how far HEAD had moved."""
+        turn = self._load(session)
+        return (turn["files"], turn["moves"]) if isinstance(turn, dict) else None
+
+    def copy_named(self, name: str) -> str | None:
+        return os.path.join(self.folder, name) if name.startswith(_COPY) else None
+
+    def note_untracked(self, paths: list[str]) -> None:
+        """Only git can tell which files it would ignore, and a prompt has no time to ask."""
+        self._save("untracked", paths)
+
+    def _copy(self, path: str, status: os.stat_result) -> str:
+        version = f"{status.st_size}-{status.st_mtime_ns}-{status.st_ctime_ns}"
+        name = f"{_COPY}{zlib.crc32(os.fsencode(path)):08x}-{version}"
+        if not os.path.exists(os.path.join(self.folder, name)):
+            try:
+                with open(os.path.join(self._root, path), "rb") as stream:
+                    self._write(name, stream.read())
+            except OSError:
+                return UNKNOWN
+        return name
+
+    def _save(self, name: str, content: object) -> None:
+        self._write(name, json.dumps(content).encode())
+
+    def _write(self, name: str, data: bytes) -> None:
+        write_atomically(os.path.join(self.folder, name), data, durable=False)
+
+    def _load(self, name: str) -> "list[str] | dict[str, Any] | None":
+        try:
+            with open(os.path.join(self.folder, name), "rb") as stream:
+                content: list[str] | dict[str, Any] = json.loads(stream.read())
+        except (OSError, ValueError):
+            return None
+        return content

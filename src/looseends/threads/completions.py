@@ -1,0 +1,197 @@
+"""Closing tasks on evidence about the same thing: a report, a cancellation, or a call that worked."""
+
+import re
+from collections.abc import Iterator
+
+from looseends.model.threads import Ending, LoopKind, Proof
+from looseends.model.turns import Call, Role, Turn
+from looseends.threads.cues import CueText
+from looseends.threads.exchange import Exchange
+from looseends.threads.items import TASKS, Item
+from looseends.threads.open_items import OpenItemIndex
+from looseends.threads.sentences import Sentence, wording_of
+from looseends.threads.tool_actions import EDITS, carries_out, only_looks, topic_of_call
+from looseends.threads.topics import OUTWARD_ACTS, Topic, topic_of
+
+_JUST_SAID = 3  # turns
+_STILL_IN_MIND = 20
+_AFTERTHOUGHT = 12  # words
+_CLAUSE_BREAK = re.compile(
+    r",? but |; | — |, (?=(?:and )?(?:I|we|will|still|no|thanks|so)\b)|,? and (?=[a-z]{3,}ed )"
+    r"|(?<=지만) |(?<=는데) |(?<=[했됐]고),? "
+)
+
+
+def hear_report(open_items: OpenItemIndex, sentence: Sentence, turn: Turn, exchange: Exchange) -> bool:
+    """Close what the sentence says is done or called off, and return whether there was any such thing."""
+    closed = False
+    for clause in completions_in(sentence):
+        closed |= _complete(open_items, topic_of(clause), turn, exchange)
+    if closed:
+        return True
+    if word := _bare_done(sentence.wording):
+        return _complete(open_items, topic_of(word), turn, exchange)
+    if item := _withdrawn(open_items, sentence, turn) or _cancelled(open_items, sentence, turn, exchange):
+        open_items.close(item, turn.number, Ending.CANCELLED)
+    return item is not None
+
+
+def completions_in(sentence: Sentence) -> Iterator[str]:
+    """Yield each clause that says that something is done."""
+    if sentence.wording.has("done") and not sentence.wording.text.endswith("?"):
+        if receipt := sentence.wording.find("receipt"):
+            yield receipt[0]
+            return
+        for clause in _CLAUSE_BREAK.split(sentence.spoken):
+            said = wording_of(clause)
+            if said.has("done") and not said.has("unfinished"):
+                yield clause
+
+
+def is_cancellation(sentence: Sentence) -> bool:
+    wording = sentence.wording
+    return wording.has("cancelling") and not (wording.has("postponing") or wording.text.endswith("?"))
+
+
+def watch_call(open_items: OpenItemIndex, call: Call, turn: Turn, exchange: Exchange) -> None:
+    topic = topic_of_call(call)
+    for item in open_items.about(topic):
+        if not item.is_task or exchange.has_just_deferred(item) or topic.is_elsewhere(item.topic):
+            continue
+        if acts := item.topic.things & OUTWARD_ACTS:
+            if acts.isdisjoint(topic.things):
+                continue
+            item.acts_seen |= acts & topic.things if call.ok else frozenset()
+            item.attempt, is_done = call.ok, item.acts_seen == acts
+        elif only_looks(call) and "check" not in item.topic.verbs:
+            continue
+        else:
+            is_done = carries_out(topic, item.topic)
+            item.attempt = call.ok if is_done else call.ok or item.attempt
+        if is_done and call.ok:
+            open_items.close(item, turn.number, Ending.COMPLETED, Proof.TOOL_RESULT)
+
+
+def conclude_work(open_items: OpenItemIndex, reply: Turn, exchange: Exchange) -> None:
+    """An agent that was prompted to keep an earlier promise, has worked, and now reports, has kept it."""
+    shows_calls = any(step.calls for step in exchange.steps)
+    for item in open_items.latest(LoopKind.COMMITMENT, speaker=reply.speaker):
+        owes_an_act = shows_calls and not item.topic.things.isdisjoint(OUTWARD_ACTS)
+        has_failed = item.attempt is False or (shows_calls and not exchange.has_succeeded)
+        if item.last_turn >= exchange.start or owes_an_act or has_failed or not exchange.concerns(item):
+            continue
+        owes_an_edit = item.topic.verbs & EDITS and exchange.has_only_looked()
+        if not owes_an_edit:
+            proof = Proof.TOOL_RESULT if item.attempt else Proof.CLAIMED
+            open_items.close(item, reply.number, Ending.COMPLETED, proof)
+
+
+def _bare_done(wording: CueText) -> str | None:
+    """Return the "done" that a sentence begins with, unless the rest says what is done, or takes it back."""
+    found = wording.find("bare_done") if wording.text.count(" ") < _AFTERTHOUGHT else None
+    if found is None or wording.text.endswith("?"):
+        return None
+    rest = CueText(wording.text[found.end() :])
+    return None if rest.has("done") or rest.has("unfinished") else found[0]
+
+
+def _withdrawn(open_items: OpenItemIndex, sentence: Sentence, turn: Turn) -> Item | None:
+    """Return the speaker's own question, if they name it, or if it is the last thing that was left open."""
+    asked = open_items.latest(LoopKind.QUESTION, speaker=turn.speaker)
+    if not asked or not sentence.wording.has("withdrawing") or sentence.wording.text.endswith("?"):
+        return None
+    topic = topic_of(sentence.spoken)
+    if named := next((item for item in asked if item.topic.touches(topic)), None):
+        return named
+    task = _just_mentioned(open_items, turn)
+    is_last = task is None or task.last_turn <= asked[0].last_turn
+    is_in_mind = turn.number - asked[0].last_turn <= _STILL_IN_MIND
+    return asked[0] if is_last and is_in_mind and _is_bare(sentence.wording, topic) else None
+
+
+def _cancelled(open_items: OpenItemIndex, sentence: Sentence, turn: Turn, exchange: Exchange) -> Item | None:
+    if not is_cancellation(sentence):
+        return None
+    topic = topic_of(sentence.spoken)
+    named = _named(open_items, topic, turn, exchange)
+    return named or (_just_mentioned(open_items, turn) if _is_bare(sentence.wording, topic) else None)
+
+
+def _is_bare(wording: CueText, topic: Topic) -> bool:
+    """What follows "never mind," is a reason. What follows "never mind" is its object."""
+    return not topic.things or wording.has("bare_cancelling")
+
+
+def _complete(open_items: OpenItemIndex, topic: Topic, turn: Turn, exchange: Exchange) -> bool:
+    item = (
+        _named(open_items, topic, turn, exchange)
+        if topic.things
+        else _nearest(open_items, topic, turn, exchange)
+    )
+    if item is None or (item.attempt is False and turn.role is Role.AGENT):
+        return False
+    open_items.close(
+        item, turn.number, Ending.COMPLETED, Proof.TOOL_RESULT if item.attempt else Proof.CLAIMED
+    )
+    return True
+
+
+def _named(open_items: OpenItemIndex, topic: Topic, turn: Turn, exchange: Exchange) -> Item | None:
+    """Return the task that best fits the topic, and among equals the speaker's own, and then the latest."""
+    fitting = [
+        item
+        for item in open_items.about(topic)
+        if item.is_task
+        and topic.settles(item.topic)
+        and (not _is_out_of_bounds(item, turn, exchange) or _did_it_anyway(topic, item, exchange))
+    ]
+    return max(
+        fitting,
+        key=lambda item: (len(item.topic.things & topic.things), item.loop.speaker == turn.speaker),
+        default=None,
+    )
+
+
+def _nearest(open_items: OpenItemIndex, topic: Topic, turn: Turn, exchange: Exchange) -> Item | None:
+    """Return the task that a bare "done" or "sent" means: the speaker's last, or one just mentioned."""
+    own = open_items.latest(*TASKS, speaker=turn.speaker)
+    own = [item for item in own if turn.number - item.last_turn <= _STILL_IN_MIND]
+    # Said to somebody who is waiting, "done" means that the wait is over.
+    others = [
+        item
+        for item in open_items.latest(*TASKS)
+        if turn.number - item.last_turn <= _JUST_SAID and not (item.loop.condition or item.role is Role.AGENT)
+    ]
+    if turn.role is Role.AGENT:  # its "done" is about its own work, not about what its user promised
+        others = [item for item in others if item.kind is LoopKind.DEFERRAL or topic.verbs & item.topic.verbs]
+    for item in own + others:
+        may_be_any_verb = not item.topic.verbs and item.kind is LoopKind.COMMITMENT
+        fits = not topic.verbs or may_be_any_verb or not topic.verbs.isdisjoint(item.topic.verbs)
+        is_at_hand = turn.role is not Role.AGENT or (exchange.concerns(item) and not _waits(item, exchange))
+        if fits and is_at_hand and not _is_out_of_bounds(item, turn, exchange):
+            return item
+    return None
+
+
+def _waits(item: Item, exchange: Exchange) -> bool:
+    """An agent that a hook sends back to work has heard nothing new, so what it put off stays put off."""
+    is_put_off = item.loop.condition or item.loop.when or item.kind is LoopKind.DEFERRAL
+    return bool(is_put_off) and item.role is Role.AGENT and item.last_turn >= exchange.start
+
+
+def _just_mentioned(open_items: OpenItemIndex, turn: Turn) -> Item | None:
+    recent = open_items.latest(*TASKS)
+    return next((item for item in recent if turn.number - item.last_turn < _JUST_SAID), None)
+
+
+def _is_out_of_bounds(item: Item, turn: Turn, exchange: Exchange) -> bool:
+    """A reply does not report on what it has itself just left open, or was just told to leave."""
+    return turn.role is Role.AGENT and (item.last_turn == turn.number or exchange.has_just_deferred(item))
+
+
+def _did_it_anyway(report: Topic, item: Item, exchange: Exchange) -> bool:
+    """The report is of the very thing that the prompt put off, and the prompt did not forbid it."""
+    is_the_same = report.things == item.topic.things and report.restates(item.topic)
+    return (
+        exchange.has_just_deferred(item) and is_the_same and not wording_of(item.loop.quote).has("negation")
+    )

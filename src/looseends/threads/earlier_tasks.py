@@ -1,0 +1,72 @@
+"""Closing the tasks of earlier conversations. Nobody here has them in mind, so each must be named."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from itertools import islice
+
+from looseends.model.threads import Ending
+from looseends.model.turns import Turn
+from looseends.text.display import printable
+from looseends.threads.completions import completions_in, is_cancellation
+from looseends.threads.items import topic_of_task
+from looseends.threads.sentences import Sentence, lines_of, sentences_of, wording_of
+from looseends.threads.tool_actions import carries_out, topic_of_call
+from looseends.threads.topics import OUTWARD_ACTS, Topic, topic_of
+
+_ID = re.compile(r"[\w-]+")
+_NEAREST = 50  # tasks looked at under each word
+_EVIDENCE_LIMIT = 200
+
+
+class EarlierTasks:
+    def __init__(self, texts: Mapping[str, str]) -> None:
+        self.closed: dict[str, tuple[int, Ending, str]] = {}
+        self._open = {id_: topic_of_task(Sentence(text, wording_of(text))) for id_, text in texts.items()}
+        self._ids_by_word: defaultdict[str, list[str]] = defaultdict(list)
+        for id_, task in self._open.items():
+            for word in task.things - OUTWARD_ACTS:
+                self._ids_by_word[word].append(id_)
+
+    def hear(self, turn: Turn) -> None:
+        if not self._open:
+            return
+        for line in lines_of(turn.text):
+            for sentence in sentences_of(line):
+                self._hear_sentence(sentence, turn)
+        for call in turn.calls:
+            if call.ok and call.todo is None:
+                for id_ in self._named(topic_of_call(call), _is_carried_out):
+                    self._close(id_, turn, Ending.COMPLETED, f"{call.tool} {call.detail}")
+
+    def _hear_sentence(self, sentence: Sentence, turn: Turn) -> None:
+        claims = [(clause, Ending.COMPLETED) for clause in completions_in(sentence)]
+        if is_cancellation(sentence):
+            claims.insert(0, (sentence.spoken, Ending.CANCELLED))
+        for words, how in claims:
+            ids = self._open.keys() & _ID.findall(words)
+            for id_ in sorted(ids) or self._named(topic_of(words), Topic.settles):
+                self._close(id_, turn, how, sentence.spoken)
+
+    def _named(self, topic: Topic, does: Callable[[Topic, Topic], bool]) -> list[str]:
+        """Return the tasks that it does, and of whose own words it has at least two in three."""
+        related = {id_ for word in topic.things for id_ in islice(self._ids_by_word.get(word, ()), _NEAREST)}
+        return [
+            id_
+            for id_ in sorted(related)
+            if (task := self._open.get(id_)) and _is_named(topic, task) and does(topic, task)
+        ]
+
+    def _close(self, id_: str, turn: Turn, how: Ending, evidence: str) -> None:
+        del self._open[id_]
+        self.closed[id_] = turn.number, how, printable(" ".join(evidence.split()))[:_EVIDENCE_LIMIT]
+
+
+def _is_named(topic: Topic, task: Topic) -> bool:
+    words = task.things - OUTWARD_ACTS
+    return 3 * len(words & topic.things) >= 2 * len(words)
+
+
+def _is_carried_out(call: Topic, task: Topic) -> bool:
+    acts = task.things & OUTWARD_ACTS
+    return (acts <= call.things and not call.is_elsewhere(task)) if acts else carries_out(call, task)

@@ -1,0 +1,71 @@
+"""What a new loop does to the open ones: it may only restate one, or it may take one's place."""
+
+from looseends.model.threads import Ending, LoopKind
+from looseends.model.turns import Role, Turn
+from looseends.threads.cues import CueText
+from looseends.threads.items import Item, Lifetime
+from looseends.threads.open_items import OpenItemIndex
+from looseends.threads.sentences import Sentence
+from looseends.threads.topics import Topic, topic_of
+
+_JUST_SAID = 4  # turns
+_REPLACING_CUES = {LoopKind.DECISION: "reversing", LoopKind.COMMITMENT: "taking_over"}
+
+
+def enter(open_items: OpenItemIndex, item: Item, wording: CueText) -> bool:
+    """Put the loop on the index of open items, and return True, unless it is there already."""
+    turn = item.last_turn
+    if item.kind is LoopKind.QUESTION and wording.has("alternative"):
+        if any(other.last_turn == turn for other in open_items.latest(LoopKind.QUESTION)):
+            return False
+    elif item.kind in _REPLACING_CUES and wording.has(_REPLACING_CUES[item.kind]):
+        _replace(open_items, item, wording)
+    if original := next((other for other in open_items.about(item.topic) if _restates(item, other)), None):
+        open_items.restate(original, item)
+        return False
+    for other in open_items.latest(LoopKind.DEFERRAL) if item.lifetime is Lifetime.TALLY else ():
+        if other.lifetime is Lifetime.TALLY and other.last_turn < turn:
+            open_items.close(other, turn, Ending.SUPERSEDED)
+    open_items.add(item)
+    return True
+
+
+def retract(open_items: OpenItemIndex, sentence: Sentence, turn: Turn) -> None:
+    """Close the decision that a sentence takes back without making another."""
+    wording = sentence.wording
+    # An agent's "no longer" tells what its code does now.
+    if wording.has("going_back" if turn.role is Role.AGENT else "undoing") and "?" not in wording.text:
+        topic = topic_of(sentence.spoken)
+        points_back = not topic.things or wording.has("pointing_back")
+        _supersede(open_items, LoopKind.DECISION, topic, turn.number, may_be_unnamed=points_back)
+
+
+def _replace(open_items: OpenItemIndex, item: Item, wording: CueText) -> None:
+    """A reversal that says what it replaces, or what it is for, leaves other matters alone."""
+    replaced, purpose = _topic_at(wording, "replaced"), _topic_at(wording, "purpose")
+    topic = replaced.joined(purpose) if replaced.things else item.topic
+    may_be_unnamed = not (replaced.things or purpose.things) or wording.has("pointing_back")
+    _supersede(open_items, item.kind, topic, item.last_turn, may_be_unnamed)
+
+
+def _topic_at(wording: CueText, cue: str) -> Topic:
+    found = wording.find(cue)
+    return topic_of(found[0] if found else "")
+
+
+def _supersede(
+    open_items: OpenItemIndex, kind: LoopKind, topic: Topic, turn: int, may_be_unnamed: bool
+) -> None:
+    """Close the loop that a reversal speaks of: the one on its topic, or else the one just stated."""
+    fitting = [item for item in open_items.about(topic) if item.kind is kind]
+    fitting.sort(key=lambda item: -len(item.topic.things & topic.things))
+    if may_be_unnamed:
+        fitting += (item for item in open_items.latest(kind) if turn - item.last_turn <= _JUST_SAID)
+    if fitting:
+        open_items.close(fitting[0], turn, Ending.SUPERSEDED)
+
+
+def _restates(item: Item, other: Item) -> bool:
+    is_alike = other.kind is item.kind or (other.is_task and item.is_task)
+    is_two_promises = other.kind is item.kind is LoopKind.COMMITMENT and other.loop.owner != item.loop.owner
+    return is_alike and not is_two_promises and item.topic.restates(other.topic)

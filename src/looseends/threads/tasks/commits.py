@@ -1,0 +1,59 @@
+"""Commits that close a task: they name its id, or their subject plainly says that they do it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+
+from looseends.threads.topics import Topic, topic_of
+
+_ID = re.compile(r"(?<!\w)[0-9a-f]{7,12}(?!\w)")
+_ONLY_A_REFERENCE = re.compile(
+    r"(?i)\b(?:refs?|see|re|related to|part of|towards?|for|reopens?)\W{1,3}(?:loop\W{1,2})?$"
+)
+_UNFINISHED = re.compile(
+    r"(?i)\b(?:wip|draft|start|begin|began|prepar|partial|part |step |toward|todo|plan"
+    r"|attempt|try |revert|not\b|stub)|n't|일부|준비|시작"
+)
+_PREFIX = re.compile(r"^(feat|chore|refactor|style|perf|build|ci)(?:\(([^)]*)\))?!?:")
+_PULL_REQUEST = re.compile(r"\(#\d+\)$")
+_EDITS = frozenset(("make", "fix", "change"))
+
+
+class Commits:
+    """Messages by their position, newest first."""
+
+    def __init__(self, messages: Sequence[str]) -> None:
+        self._naming = defaultdict(list)
+        self._about = defaultdict(list)
+        self._topics: dict[int, Topic] = {}
+        self._reverted = {found for message in messages for found in re.findall(r'^Revert "(.*)"', message)}
+        for position, message in enumerate(messages):
+            subject = message.partition("\n")[0]
+            if self.has_reverted(subject) or subject.startswith(("Revert ", "Merge ")):
+                continue
+            for found in _ID.finditer(message):
+                if not _ONLY_A_REFERENCE.search(message[max(0, found.start() - 20) : found.start()]):
+                    self._naming[found[0]].append(position)
+            if not _UNFINISHED.search(subject):
+                self._topics[position] = topic = topic_of(_PREFIX.sub(r"\2", _PULL_REQUEST.sub("", subject)))
+                for thing in topic.things:
+                    self._about[thing].append(position)
+
+    def has_reverted(self, subject: str) -> bool:
+        return subject in self._reverted
+
+    def closing(self, id_: str, text: str, eligible: Container[int]) -> int | None:
+        """Return the position of the oldest eligible commit that closes the task."""
+        naming = (position for length in range(7, 13) for position in self._naming.get(id_[:length], ()))
+        return max((one for one in (*naming, *self._doing(topic_of(text))) if one in eligible), default=None)
+
+    def _doing(self, task: Topic) -> Iterator[int]:
+        """The subject has to name every thing in the task, and do to it what the task says."""
+        rarest = min(task.things, key=lambda thing: len(self._about.get(thing, ())), default="")
+        for position in self._about.get(rarest, ()):
+            done = self._topics[position]
+            is_same_verb = not task.verbs.isdisjoint(done.verbs)
+            is_compatible = is_same_verb or (task.verbs | done.verbs <= _EDITS and len(task.things) > 1)
+            is_about_little_else = len(done.things) <= 2 * len(task.things) + (len(task.things) > 1)
+            if task.things <= done.things and is_compatible and is_about_little_else:
+                yield position

@@ -1,0 +1,56 @@
+"""Where a remembered task stands, by its events."""
+
+from datetime import date
+
+from looseends.model.events import Event, ItemEvents
+from looseends.model.tasks import Proof, State, Task
+
+
+def task_in(item_events: ItemEvents, today: date) -> Task | None:
+    stated = item_events.first("loop")
+    if stated is None:
+        return None
+    heads = ruling_heads(item_events)
+    states = {_state(head, today) for head in heads} or {State.OPEN}
+    sides = "; ".join(f"{_state(head, today)} by {head.text('by')} on {head.recorded[:10]}" for head in heads)
+    state = states.pop() if len(states) == 1 else None
+    last = heads[-1] if heads and state else None
+    return Task(
+        id=stated.item,
+        kind=stated.text("kind") or "commitment",
+        text=stated.text("text") or "",
+        state=state or State.UNKNOWN,
+        stated=stated.text("said") or stated.recorded,
+        due=stated.day("due"),
+        snoozed_until=last.day("until") if last and state is State.SNOOZED else None,
+        owner=stated.text("owner"),
+        condition=stated.text("condition"),
+        paths=stated.texts("paths"),
+        transcript=stated.text("transcript"),
+        turn=stated.number("turn"),
+        proof=_proof(last) if last else None,
+        conflict=None if state else f"its states disagree: {sides}",
+        private=item_events.is_private("loop"),
+    )
+
+
+def ruling_heads(item_events: ItemEvents) -> list[Event]:
+    """What a person said counts for more than what was inferred from a transcript at the same time."""
+    heads = item_events.heads("state")
+    return [head for head in heads if not head.body.get("inferred")] or heads
+
+
+def _state(event: Event, today: date) -> State:
+    try:
+        state = State(event.text("state") or "")
+    except ValueError:
+        return State.UNKNOWN
+    has_woken = state is State.SNOOZED and (event.day("until") or today) <= today
+    return State.OPEN if has_woken else state
+
+
+def _proof(event: Event) -> Proof:
+    text = (
+        event.text("reason") or f"marked {event.text('state')} by {event.text('by')} on {event.recorded[:10]}"
+    )
+    return Proof(text, event.text("commit"), transcript=event.text("transcript"), turn=event.number("turn"))

@@ -1,0 +1,4 @@
+VERSION = "0.1.0"
+
+
+REPORT_SIGNATURE = '<meta name="generator" content="looseends">'
