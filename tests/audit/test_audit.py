@@ -291,7 +291,7 @@ class TestTheCommand:
         le("audit")
         assert repo.git("status", "--porcelain", "--ignored") == ""
 
-    @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+    @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
     @pytest.mark.parametrize("end", ["\r\n", "\r"])
     def test_files_as_other_editors_save_them(self, audit, encoding, end):
         files = PROJECT | {".claude/rules/café.md": "---\npaths: docs/**\n---\n[Café](café.md)\n"}
@@ -301,6 +301,12 @@ class TestTheCommand:
             audit({path: text.replace("\n", end).encode(encoding) for path, text in files.items()})
             == expected
         )
+
+    def test_an_old_encoding_is_named_and_breaks_no_link(self, audit):
+        page = "[Café](café.md)\n".encode("cp1252")
+        found = audit({"CLAUDE.md": page, "café.md": "Open daily.\n"})
+        assert found["broken_links"] == []
+        assert found["warnings"] == ["CLAUDE.md is not UTF-8 text; save it as UTF-8"]
 
     @pytest.mark.parametrize(
         ("path", "content", "warning"),

@@ -151,7 +151,7 @@ def test_an_inherited_git_dir_is_not_followed(repo, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "data",
     [
-        f"é\r\n{USE}\r\n".encode("cp1252"),
+        f"é\r\n{USE}\r\n".encode(),
         f"é\r{USE}\r".encode(),
         f"é\n{USE}".encode("utf-8-sig"),
         f"é\r\n{USE}".encode("utf-16"),
@@ -162,6 +162,22 @@ def test_encodings_and_line_ends(repo, data):
     repo.drop_flag({"docs/cli.md": data})
     for at in (None, "HEAD"):
         assert [(place.line, place.text) for place in repo.scan(at=at).loops[0].current] == [(2, USE)]
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding"), [("옵션은 제거되었습니다.", "cp949"), ("a été retiré", "cp1252")]
+)
+def test_a_page_in_an_old_encoding_is_named_and_not_misread(repo, words, encoding):
+    repo.drop_flag({"docs/cli.md": f"{USE} {words}".encode(encoding)})
+    report = repo.scan()
+    assert not report.loops
+    assert report.warnings == ("1 file was not searched, and must be saved as UTF-8: docs/cli.md",)
+
+
+def test_code_in_an_old_encoding_still_keeps_its_names_alive(repo):
+    repo.commit({"a.py": "def load_all(): ...\n", "README.md": "Call `load_all()`.\n"})
+    repo.commit({"a.py": "", "b.py": "# café\ndef load_all(): ...\n".encode("cp1252")})
+    assert not repo.scan().loops
 
 
 def test_binary_minified_generated_and_huge_files_are_not_listed(repo):

@@ -1,6 +1,8 @@
 import pytest
 from repos import MANIFEST
 
+from looseends.services.scan.scanner import open_view
+
 MANIFESTS = [
     ("package.json", '{{"dependencies": {{"a": "1"{}}}}}', ',\n"left-pad": "1"'),
     ("composer.json", '{{"require": {{"a": "1"{}}}}}', ',\n"left-pad": "1"'),
@@ -107,3 +109,34 @@ def test_a_tool_goes_with_its_config(repo, config, files, subject):
     assert [(loop.subject, loop.subject_kind) for loop in repo.scan().loops] == (
         [(subject, "tool")] if subject else []
     )
+
+
+CLAIM = {"README.md": "We use `left-pad` to align."}
+
+
+def test_a_typed_via_comment_does_not_make_a_file_generated(repo):
+    kept = "a==1\nb>=2  # via the docs build\nc\n"
+    repo.change({"requirements.txt": f"{kept}left-pad\n"} | CLAIM, {"requirements.txt": kept})
+    assert repo.listed() == {"left-pad": ["README.md:1"]}
+
+
+@pytest.mark.parametrize(
+    ("header", "note"), [("", "    # via app\n"), ("#\n#    pip-compile requirements.in\n#\n", "")]
+)
+def test_a_compiled_file_declares_nothing(repo, header, note):
+    kept = header + "".join(f"{name}==1\n{note}" for name in "abc")
+    repo.change({"requirements.txt": f"{kept}left-pad==1\n{note}"} | CLAIM, {"requirements.txt": kept})
+    assert repo.listed() == {}
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("setup.py", """setup(install_requires=['a; os_name == "nt" and python_version < "4"'])"""),
+        ("requirements.txt", "a; os_name == 'nt' and python_version < '4' \\\n  --hash=sha256:1\n-r b.txt"),
+    ],
+)
+def test_markers_and_options_are_no_dependencies(repo, file, text):
+    repo.commit({file: text})
+    with open_view(repo.root) as view:
+        assert view.project(None, False).identity.dependencies == {"a"}

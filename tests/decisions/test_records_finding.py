@@ -146,3 +146,9 @@ PIECES = [
 @given(st.lists(st.sampled_from([*PIECES, "Superseded by ", "2025-03-04"]) | st.text(max_size=3)))
 def test_no_text_breaks_the_reader(pieces):
     found(dict.fromkeys(["adr/1.md", "adr/2.rst", "adr/3.adoc", "DECISIONS.md"], "".join(pieces)))
+
+
+def test_a_record_in_an_old_encoding_is_named_and_not_misread(repo, le):
+    repo.commit({"docs/adr/0001-cache.md": "# 1. 캐시\n\n상태: 승인\n".encode("cp949")})
+    [record] = le.json("decisions", "--all")["decisions"]
+    assert record["status"] == "unknown" and "not UTF-8" in record["conflicts"][0]

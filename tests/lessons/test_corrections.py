@@ -7,6 +7,8 @@ from agents import Agent
 from talk import as_bytes, messages
 
 from looseends.lessons.corrections import corrections_of
+from looseends.model.events import new_event
+from looseends.services.ids import id_for
 from looseends.services.workspace import open_workspace
 
 PNPM, GENERATED = "No, use pnpm, not npm.", "I told you not to edit generated files."
@@ -223,3 +225,15 @@ def test_the_stop_hook_proposes_too(repo):
         assert agent.stop() == ""
         assert len(proposals(repo)) == expected
     assert [one["turn"] for one in proposals(repo)[0].body["evidence"]] == [2, 6]
+
+
+def test_a_correction_that_the_first_release_stored_is_still_repeated(repo, ingest):
+    """That release cut "library" and "deploy" to other stems than Snowball does."""
+    unwanted = sorted(id_for(stem)[:6] for stem in ("deplo", "librar"))
+    stored = new_event(
+        "correction", "0" * 12, is_private=True, lesson="1" * 12, unwanted=unwanted, marks=["m"]
+    )
+    with open_workspace(repo.root) as workspace:
+        workspace.log.append([stored])
+    ingest("later", "Never deploy the library.")
+    assert [event.item for event in proposals(repo)] == ["1" * 12]

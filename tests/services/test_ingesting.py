@@ -8,7 +8,7 @@ from datetime import date
 import pytest
 
 from looseends.decisions.notes import claims_in
-from looseends.threads.tasks.due import due_date
+from looseends.text.dates import deadline_in
 
 SET = "Set the limit to 5."
 
@@ -184,7 +184,7 @@ def test_it_may_also_be_accepted_in_private_or_be_reversed_in_its_thread(repo, l
     ],
 )
 def test_due_dates_as_of_a_wednesday(when, day):
-    assert due_date(when, date(2025, 3, 5)) == (day and date(2025, 3, day))
+    assert deadline_in(when, date(2025, 3, 5)) == (day and date(2025, 3, day))
 
 
 @pytest.mark.parametrize(

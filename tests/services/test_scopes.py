@@ -28,7 +28,12 @@ STAGING = [
 @pytest.mark.parametrize("sentence", STAGING)
 def test_the_environment_may_stand_anywhere(sentence):
     found = assignment_in(sentence, heading="production")
-    assert (key_of(found.setting), found.value) == ({"staging", "rollback", "window"}, "5")
+    assert (key_of(found.setting), found.value) == (key_of("staging rollback window"), "5")
+
+
+def test_a_setting_is_known_by_its_stems_and_an_environment_by_its_name():
+    assert key_of("logging level") == key_of("logLevels")
+    assert key_of("production limit") == key_of("prod limits") != key_of("product limit")
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ CLEAN = [
 SAVES = [
     lambda text: text.encode("utf-8-sig"),
     lambda text: text.encode("utf-16"),
-    lambda text: text.encode("utf-16-le"),
+    lambda text: f"\n{text}".encode("utf-16-le"),
     lambda text: ("\ufeff" + text).encode("utf-16-be"),
     lambda text: text.encode("utf-32"),
     lambda text: text.replace("\n", "\r\n").encode(),
@@ -50,8 +50,10 @@ def test_however_it_was_saved(text, save):
 @pytest.mark.parametrize(
     ("text", "encoding"), [("I’ll fix the café sign.", "cp1252"), ("보고서 보낼게요.", "cp949")]
 )
-def test_old_encodings(text, encoding):
-    assert turns(f"[ann] {text}".encode(encoding)) == [("ann", text)]
+@pytest.mark.parametrize("layout", ["[ann] {}", '{{"speaker": "ann", "text": "{}"}}', "{}"])
+def test_an_old_encoding_is_named_and_never_guessed(text, encoding, layout):
+    with pytest.raises(LooseEndsError, match="is not UTF-8"):
+        read(layout.format(text).encode(encoding))
 
 
 @pytest.mark.parametrize(

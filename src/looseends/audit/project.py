@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from looseends.audit.analysis import audit_of
@@ -17,7 +18,7 @@ from looseends.services.decisions.registry import registry_of
 from looseends.services.files import files_of
 from looseends.services.lessons.library import lessons_in
 from looseends.services.workspace import Workspace
-from looseends.text.decoding import decode
+from looseends.text.decoding import UNREADABLE, EncodingError, decode
 
 _NOTES = (*MARKDOWN, ".txt", ".rst", ".adoc")
 _COMMITS_SEARCHED = 5000
@@ -29,13 +30,18 @@ def audit(workspace: Workspace, notes: Sequence[str] = (), records: Sequence[str
     repository = workspace.repository
     places = [_inside(workspace.root, "--notes", place) for place in notes]
     is_bare = repository is not None and not repository.has_working_tree
-    tree = _committed_tree(repository) if repository and is_bare else _working_tree(workspace, places)
+    garbled: set[str] = set()
+    tree = (
+        _committed_tree(repository, garbled)
+        if repository and is_bare
+        else _working_tree(workspace, places, garbled)
+    )
     named = [path for place in places for path in _notes_in(tree, place)]
     decisions = registry_of(workspace, records=records).records.decisions
     folders = [Path(os.path.normpath(workspace.root / place)) for place in records]
     paths = (one.path for one in decisions if one.path and one.path in tree.files)
     named += (path for path in paths if any(map((workspace.root / path).is_relative_to, folders)))
-    return audit_of(
+    found = audit_of(
         tree,
         named,
         decisions,
@@ -43,6 +49,9 @@ def audit(workspace: Workspace, notes: Sequence[str] = (), records: Sequence[str
         _git_hooks(repository) if repository and not is_bare else {},
         lambda: _deleted_paths(repository) if repository else (),
     )
+    links = tuple(link for link in found.broken_links if "\ufffd" not in link.target)
+    warnings = (*found.warnings, *(str(EncodingError(path)) for path in sorted(garbled)))
+    return replace(found, broken_links=links, warnings=warnings)
 
 
 def _deleted_paths(repository: Repository) -> set[str]:
@@ -71,7 +80,7 @@ def _notes_in(tree: Tree, place: str) -> list[str]:
     return found
 
 
-def _working_tree(workspace: Workspace, places: Sequence[str]) -> Tree:
+def _working_tree(workspace: Workspace, places: Sequence[str], garbled: set[str]) -> Tree:
     """Hosts read files that git ignores, such as CLAUDE.local.md, so their own places are walked too."""
     root, files = workspace.root, files_of(workspace)
     own = [name for host in HOSTS for name in (*host.folders, *host.files)]
@@ -81,7 +90,12 @@ def _working_tree(workspace: Workspace, places: Sequence[str]) -> Tree:
     listed = {path.rstrip("/") for path in (*files.paths, *walked)}
     paths = [path for path in listed if os.path.lexists(root / path)]
     links = {path: _target(root, path) for path in paths if (root / path).is_symlink()}
-    return Tree(paths, files.text, links, lambda path: os.path.lexists(root / path))
+    return Tree(
+        paths,
+        lambda path: _text(files.read(path), path, garbled),
+        links,
+        lambda path: os.path.lexists(root / path),
+    )
 
 
 def _walk(root: Path, place: str) -> list[str]:
@@ -103,10 +117,10 @@ def _target(root: Path, link: str) -> str:
     return target.as_posix()
 
 
-def _committed_tree(repository: Repository) -> Tree:
+def _committed_tree(repository: Repository, garbled: set[str]) -> Tree:
     head = snapshot.of_commit(repository, repository.commit("HEAD"))
     links = {path: decode_path(repository.blobs.read(f"HEAD:{path}") or b"") for path in head.links}
-    return Tree(head.paths, lambda path: decode(head.read(path) or b"\0"), links, lambda _: False)
+    return Tree(head.paths, lambda path: _text(head.read(path), path, garbled), links, lambda _: False)
 
 
 def _git_hooks(repository: Repository) -> dict[str, str]:
@@ -116,3 +130,11 @@ def _git_hooks(repository: Repository) -> dict[str, str]:
             with suppress(OSError), file.open("rb") as stream:
                 hooks[f".git/hooks/{file.name}"] = decode(stream.read(2**20)) or ""
     return hooks
+
+
+def _text(data: bytes | None, path: str, garbled: set[str]) -> str | None:
+    """Hosts read what is not UTF-8 with replacement characters, so the audit does too, and warns."""
+    text = None if data is None else decode(data)
+    if text and UNREADABLE in text:
+        garbled.add(path)
+    return text and text.replace(UNREADABLE, "\ufffd")

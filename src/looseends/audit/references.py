@@ -8,8 +8,8 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from looseends.audit.front_matter import Page
 from looseends.audit.model import Footing
+from looseends.audit.page import Page
 
 COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 # Inline markup is parsed apart, and only where it could matter, as that takes half of the time.
@@ -55,7 +55,7 @@ def references_in(page: Page) -> list[Reference]:
                 found.append(Reference(target, page.skipped + line + 1, footing))
     shown = "\n".join(_SAMPLE.sub("", line) if at in samples else line for at, line in enumerate(lines))
     shown = COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), shown)
-    header = "\n".join(line for value in page.fields.values() for line in value.values())
+    header = "\n".join(line for entry in page.fields.values() for line in entry.lines.values())
     return [*dict.fromkeys(found), *mentions_in(shown, page.skipped + 1), *mentions_in(header)]
 
 

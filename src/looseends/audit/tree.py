@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from looseends.audit.front_matter import Page, page_of
+from looseends.audit.page import Page
 from looseends.text.globs import Globs
 
 MARKDOWN = (".md", ".mdc", ".markdown", ".mdx")
@@ -49,7 +49,7 @@ class Tree:
 
     def page(self, path: str) -> Page:
         if path not in self._pages:
-            self._pages[path] = page_of(self.text(path))
+            self._pages[path] = Page(self.text(path))
         return self._pages[path]
 
     def real(self, path: str) -> str | None:

@@ -2,55 +2,50 @@
 
 import re
 
-_NOT_PROSE = re.compile(
-    r"^[ \t]*(```|~~~).*?^[ \t]*\1|^(?:#+ |[ \t]*(?:\||[-*] \[[ xX]\]))[^\n]*", re.DOTALL | re.MULTILINE
-)
-_DECORATION = re.compile(r"[*_`]|^\W*(?:\d+[.)])?\W*")
-_TO_AN_AGENT = re.compile(
-    r"(?im)^[^\w\n]*(?:you are (?:an?|the|my|our) |your (?:role|job|task|mission) is |act as an? )"
-    r"|^[^\w\n]*(?:あなたは|你是|당신은)|\$ARGUMENTS\b"
-    r"|\bthis (?:file|document) (?:provides|gives) (?:guidance|instructions) (?:to|for) (?:claude|ai|agents)"
-)
-# A standing rule. The steps of a task ("Add", "Install", "Open") are as common in plans and guides.
+from looseends.text.cues import Cues
+from looseends.text.dates import first_date
+from looseends.text.markup import layout_of, prose_lines
+
+_CUES = Cues("audit")
+# In languages that have no cues.
+_ADDRESSING = re.compile(r"(?m)^[^\w\n]*(?:あなたは|你是)")
 _RULE = re.compile(
-    r"(?i)(?:^|[.:;] )(?:use|keep|prefer|avoid|follow|ensure|make sure|remember|do not|don['’]t|only|no)\b "
-    r"|\b(?:always|never|must|shall|should(?:n['’]t)?|forbidden|not allowed)\b"
-    r"|必须|必須|禁止|不要|不得|ないこと|すること|반드시|금지|\b(?:siempre|nunca|sempre|toujours|jamais|immer|niemals)\b"
+    r"(?i)必须|必須|禁止|不要|不得|ないこと|すること|\b(?:siempre|nunca|sempre|toujours|jamais|immer|niemals)\b"
 )
-_ORDER = re.compile(
-    r"(?i)(?:^|[.,:;] )(?:add|ask|be|bump|call|check|commit|deploy|document|format|give|handle|leave|log|make"
-    r"|name|pass|pin|put|read|rebase|retry|return|review|run|set|sign|squash|store|tag|test|treat|update"
-    r"|validate|verify|wrap|write) "
-)
-_RULEBOOK = re.compile(
-    r"(?i)(?<![a-z])(?:rules?|conventions?|standards|guidelines|instructions|style|policy|principles)(?![a-z])"
-)
-_RECORD = re.compile(
-    r"(?i)(?<![a-z])(?:plan|roadmap|summary|report|analysis|checklist|log|todo|example|template|old|original)(?![a-z])"
-    r"|\d{4}-\d\d-\d\d"
-)
+_NO_STATEMENT = re.compile(r"#+ |[ \t]*(?:\||[-*] \[[ xX]\])")
+_DECORATION = re.compile(r"[*_`]|^\W*(?:\d+[.)])?\W*")
 _BRIEF = 12  # statements; a longer page is a document, in which a stray order proves nothing
 _OPENING = 1500  # characters
 
 
 def addresses_an_agent(body: str) -> bool:
-    return _TO_AN_AGENT.search(_NOT_PROSE.sub("", body)[:_OPENING]) is not None
+    opening = "\n".join(_prose(body))[:_OPENING]
+    is_addressed = _CUES.found("addressing", opening) or _CUES.found("for_an_agent", opening)
+    return is_addressed or _ADDRESSING.search(opening) is not None
 
 
 def is_a_record(name: str) -> bool:
     """Whether its name says that it was written for its day, or only to be copied."""
-    return _RECORD.search(name) is not None
+    return _CUES.found("record", name) or first_date(name) is not None
 
 
 def states_rules(name: str, body: str) -> bool:
     """The more that a page's name or brevity says it is a note of rules, the fewer of its lines need be."""
-    lines = (_DECORATION.sub("", line) for line in _NOT_PROSE.sub("", body).split("\n"))
+    lines = (_DECORATION.sub("", line) for line in _prose(body))
     statements = [line for line in lines if line.strip()]
     is_brief = len(statements) <= _BRIEF
-    rules = sum(bool(_RULE.search(line) or (is_brief and _ORDER.search(line))) for line in statements)
+    rules = sum(
+        bool(_CUES.found("rule", line) or _RULE.search(line) or (is_brief and _CUES.found("order", line)))
+        for line in statements
+    )
     title = body.lstrip().partition("\n")[0]
     names = f"{name} {title}" if title.startswith("#") else name
-    is_rulebook = _RULEBOOK.search(names) and not is_a_record(names)
+    is_rulebook = _CUES.found("rulebook", names) and not is_a_record(names)
     if is_rulebook or is_brief:
         return rules > 0 and rules >= len(statements) / 10
     return rules >= len(statements) / 4 and not is_a_record(name)
+
+
+def _prose(body: str) -> list[str]:
+    lines = body.split("\n")
+    return [line for line in prose_lines(lines, layout_of(lines, "md")) if not _NO_STATEMENT.match(line)]

@@ -74,7 +74,8 @@ class Project:
         return filter(self.searches, self.tree.documents.values())
 
     def searches(self, document: Document) -> bool:
-        return self.tree.is_listable(document) and (self.thorough or not document.historical)
+        is_current = self.thorough or not document.historical
+        return is_current and self.tree.is_listable(document) and not document.is_garbled
 
     def occurrences(self, name: str) -> list[Occurrence]:
         return [

@@ -1,30 +1,30 @@
 """Reading a note into claims. Whether any of them was adopted, only a verdict can say."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cache
-from pathlib import Path
 
 from looseends.decisions.assignments import assignment_in
-from looseends.decisions.dates import InvalidDateError, date_in, first_date
-from looseends.decisions.keystrokes import as_typed
-from looseends.decisions.scopes import environment_in
+from looseends.text.cues import Cues
+from looseends.text.dates import InvalidDateError, date_in, is_only_a_date
+from looseends.text.decoding import normalized
+from looseends.text.environments import environment_in
+from looseends.text.front_matter import front_matter_length
+from looseends.text.markup import layout_of, prose_lines
+from looseends.text.sentences import sentences_in
 
+_CUES = Cues("notes")
 _FIELD = r"""(?i)[\s*_>-]{{0,8}}(?:{})[*_]{{0,2}} ?[:=][*_\s"']*(.*)"""
-_DATE_LINE = re.compile(_FIELD.format("date|dated|날짜|일시|작성일"))
-_SCOPE_LINE = re.compile(_FIELD.format("environment|env|scope|환경"))
-_NO_SPEAKER = re.compile(r"(?i)\W{0,4}(?:prod|production|staging|프로덕션|스테이징)\**[:\]]")
-_NO_DATE = re.compile(r"(?i)\W*(?:tb[acd]|unknown|undated|n/a|none|null|yyyy\W.*|미정)?\W*$|[{<]")
+_DATE_LINE = re.compile(_FIELD.format(_CUES.source("date_key")))
+_SCOPE_LINE = re.compile(_FIELD.format(_CUES.source("scope_key")))
+_NO_SPEAKER = re.compile(rf"(?i)\W{{0,4}}{_CUES.source('environment_label')}\**[:\]]")
+_NO_DATE = re.compile(rf"(?i)\W*{_CUES.source('no_date')}?\W*$|[{{<]")
 _LIKE_A_DATE = re.compile(r"\b(?:19|20)\d\d-\d\d-\d\d\b")
-_FENCE = re.compile(r"\s*(?:```|~~~)")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\] )?")
 _HEADING = re.compile(r"(#{1,6}|={1,6}) ")
 _RULE = re.compile(r"[=-]{3,}\s*$")
 _LABEL = re.compile(r"(?:\S+ ){0,3}\S+:\**|\*\*[^*]{1,60}\*\*|\w+")
-_SENTENCE = re.compile(r"\S.*?(?:(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?。](?=\s|$)|$)")
 _HEADER_LINES = 12
 _LONGEST_CLAIM = 500
 # A line with only a date, and one such as "Staging:", are headings below the six that have markup.
@@ -48,18 +48,18 @@ class _Section:
 
 
 def is_marked_as_a_note(text: str) -> bool:
-    lines = as_typed(text[:5000]).lstrip().split("\n")
+    lines = normalized(text[:5000]).lstrip().split("\n")
     marks = (
         _DATE_LINE.match(line) or _stated_scope(line) or _NO_SPEAKER.match(line)
         for line in lines[:_HEADER_LINES]
     )
-    return _front_matter_length(lines) > 0 or any(marks)
+    return front_matter_length(lines) > 0 or any(marks)
 
 
 def claims_in(text: str, file_name: str) -> list[Claim]:
     """A date or an environment holds to the end of its section, so a journal may have many."""
-    lines = as_typed(text).split("\n")
-    start = _front_matter_length(lines)
+    lines = normalized(text).split("\n")
+    start = front_matter_length(lines)
     paragraphs = list(_paragraphs(lines, start))
     own_date = _own_date(lines[:start], paragraphs)
     sections = [_Section(0, own_date, next(filter(None, map(_stated_scope, lines[:start])), None))]
@@ -78,7 +78,7 @@ def claims_in(text: str, file_name: str) -> list[Claim]:
             outer = sections[-1]
             sections.append(_Section(level, day or outer.day, environment_in(paragraph) or outer.scope))
         else:
-            sentences = filter(_states_a_choice, _SENTENCE.findall(paragraph))
+            sentences = filter(_states_a_choice, sentences_in(paragraph))
             claims += [
                 Claim(one, number, section.day or date_in(file_name), section.scope) for one in sentences
             ]
@@ -117,44 +117,30 @@ def _stated_scope(line: str) -> str | None:
 def _level_of(paragraph: str) -> int | None:
     if heading := _HEADING.match(paragraph):
         return len(heading[1])
-    if _is_only_a_date(paragraph):
+    if is_only_a_date(paragraph):
         return _DAY_LEVEL
     return _LABEL_LEVEL if _LABEL.fullmatch(paragraph) and not _states_a_choice(paragraph) else None
-
-
-def _is_only_a_date(line: str) -> bool:
-    found = first_date(line) if len(line) < 40 else None
-    return found is not None and not any(
-        map(str.isalnum, line.replace(f"{found[0]}일", "").replace(found[0], ""))
-    )
-
-
-def _front_matter_length(lines: list[str]) -> int:
-    top = next((i for i, line in enumerate(lines) if line.strip()), 0)
-    fence = lines[top].strip()
-    closings = (i for i, line in enumerate(lines[top + 1 : 200], top + 2) if line.strip() == fence)
-    return next(closings, 0) if fence in ("---", "+++") else 0
 
 
 def _paragraphs(lines: list[str], start: int) -> Iterator[tuple[int, str]]:
     """Yield each paragraph, item, heading and field with its number, and no code or quotation."""
     parts: list[str] = []
-    first, in_code = 0, False
+    first = 0
+    lines = prose_lines(lines, layout_of(lines, "md"))
     for number, (line, below) in enumerate(
         zip(lines[start:], [*lines[start + 1 :], ""], strict=False), start + 1
     ):
-        in_code ^= bool(_FENCE.match(line))
-        is_quoted = line.lstrip().startswith((">", "|", "<!--"))
-        is_skipped = in_code or is_quoted or _FENCE.match(line) or _RULE.match(line) or not line.strip()
+        is_quoted = line.lstrip().startswith((">", "|"))
+        is_skipped = is_quoted or _RULE.match(line) or not line.strip()
         line = line if is_skipped else _with_its_underline(line, below)
         stands_alone = (
-            _HEADING.match(line) or _DATE_LINE.match(line) or _stated_scope(line) or _is_only_a_date(line)
+            _HEADING.match(line) or _DATE_LINE.match(line) or _stated_scope(line) or is_only_a_date(line)
         )
         item = _ITEM.match(line)
         if parts and (is_skipped or stands_alone or item or not _goes_on(parts[-1], line)):
             yield first, " ".join(parts)
             parts = []
-        if stands_alone and not in_code:
+        if stands_alone:
             yield number, line.strip()
         elif not is_skipped:
             first = first if parts else number
@@ -183,11 +169,6 @@ def _states_a_choice(sentence: str) -> bool:
         or (" " not in sentence and "=" not in sentence)
     ):
         return False
-    return bool(_choosing().search(sentence.replace("*", "").replace("’", "'")) or assignment_in(sentence))
-
-
-@cache
-def _choosing() -> re.Pattern[str]:
-    files = sorted(Path(__file__).with_name("note_cues").glob("*.toml"))
-    cues = [cue for file in files for cue in tomllib.loads(file.read_text("utf-8"))["choosing"]]
-    return re.compile("|".join(cues), re.IGNORECASE)
+    return bool(
+        _CUES.found("choosing", sentence.replace("*", "").replace("’", "'")) or assignment_in(sentence)
+    )

@@ -16,12 +16,11 @@ from looseends.model.reasons import Reason
 from looseends.model.retirements import Retirement
 from looseends.model.scan import Basis, Evidence, Expectation, Suppression
 from looseends.text.display import excerpt, printable
+from looseends.text.sentences import sentences_of_blocks
 
 _LONGEST_SENTENCE = 400
 _MOST_SENTENCES = 60
 _OPENING = 3  # sentences, with the title
-_FENCED = re.compile(r"(?ms)^ *```.*?(?:^ *```|\Z)")
-_BREAK = re.compile(r"\n[ \t]*(?:\n|(?:[-*+]|\d+[.)]|#+) )|(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)\**\s+")
 _LINK = re.compile(r"\[([^][]+)\](?:\([^()]*\)|\[[^][]*\])?")
 _ASIDE = re.compile(r" \([^()]*\)")
 _NUMBERING = re.compile(r"(?i)^(?:[-*+] |#+ )?(?:(?:[a-z]{2,4}[- ]?)?\d+[.:)]? (?:[-—–] )?)?")
@@ -147,7 +146,7 @@ class _Reading:
 
     @cached_property
     def _sentences(self) -> list[str]:
-        pieces = [self._decision.title, *_BREAK.split(_FENCED.sub("\n\n", self._decision.statement))]
+        pieces = [self._decision.title, *sentences_of_blocks(self._decision.statement)]
         short = (piece for piece in pieces[:_MOST_SENTENCES] if len(piece) <= _LONGEST_SENTENCE)
         return list(dict.fromkeys(filter(None, map(_plain, short))))
 

@@ -3,6 +3,7 @@
 import os
 
 from looseends.model.context import Citation, ContextItem
+from looseends.text.decoding import decode
 
 _LARGEST = 2**21
 
@@ -38,14 +39,7 @@ def text_of(file: str) -> str:
             data = stream.read(_LARGEST)
     except (OSError, ValueError):
         return ""
-    if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode().removeprefix("\ufeff")
-    except UnicodeDecodeError:
-        from looseends.text.decoding import decode  # as the scan read it
-
-        return decode(data) or ""
+    return decode(data) or ""
 
 
 def _has_come_back(root: str, path: str, name: str, count: int) -> bool:

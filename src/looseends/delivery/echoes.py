@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 
 from looseends.delivery.weights import telling_stems
+from looseends.text.cues import Cues
 
 _ID = re.compile(r"\b[0-9a-f]{12}\b")
-_CONTRARY = re.compile(r"(?i)\b(?:not|never|no|instead|rather|without)\b|n['’]t\b|않|말고|대신")
+_CONTRARY = Cues("tasks").pattern("contrary")
 _MOST = 0.6
 
 

@@ -1,15 +1,13 @@
 """Nagging gets a tool uninstalled, so what was only said in a chat does not stay in briefs for ever."""
 
-import re
 from datetime import date, timedelta
 
 from looseends.model.events import ItemEvents
 from looseends.model.tasks import Task
+from looseends.text.cues import Cues
 
 _OFFER, _QUESTION, _PROMISE, _DEFERRAL = 2, 7, 14, 30  # days
-_IS_AN_OFFER = re.compile(
-    r"(?i)want me to|would you like|(?:shall|should) I\b|if you(?:'d| would)? (?:like|want)|까요"
-)
+_CUES = Cues("tasks")
 
 
 def has_aged(task: Task, item_events: ItemEvents, today: date) -> bool:
@@ -20,5 +18,5 @@ def has_aged(task: Task, item_events: ItemEvents, today: date) -> bool:
     if task.transcript is None or is_confirmed:
         return False
     days = {"open_question": _QUESTION, "deferral": _DEFERRAL}.get(task.kind, _PROMISE)
-    oldest = today - timedelta(days=_OFFER if _IS_AN_OFFER.search(task.text) else days)
+    oldest = today - timedelta(days=_OFFER if _CUES.found("offer", task.text) else days)
     return max(task.stated[:10], str(task.due or "")) < oldest.isoformat()

@@ -3,6 +3,7 @@
 import re
 
 from looseends.delivery.hook_events import HookEvent
+from looseends.text.stems import stem
 
 SAID, RUN, ADDED, REMOVED = "said", "run", "added", "removed"
 ANY_COMMAND, ANY_FILE, ALWAYS = "command", "file", "always"
@@ -10,7 +11,6 @@ ANY_COMMAND, ANY_FILE, ALWAYS = "command", "file", "always"
 _HUMPED = re.compile(r"\b[A-Z][a-z]+[A-Z][a-z]+\b")  # WebSocket is also one word
 _WORD = re.compile(r"\b[a-z]\d\d?[a-z]\b|[A-Z]?[a-z]+|[A-Z]+(?![a-z]{2})|\d+(?:\.\d+)*|[^\0-\x7f\W]+")
 _NAME = re.compile(r"[\w./@-]+", re.ASCII)
-_ENDINGS = ("ization", "ation", "ment", "sion", "tion", "ized", "ize", "ing", "ed", "er", "al", "ly")
 _LONGEST_TEXT = 20_000  # characters; its end is read too, as that is where a long prompt asks
 
 
@@ -49,17 +49,7 @@ def stems_of(word: str) -> list[str]:
     """Korean joins particles and nouns into one word, and most of its nouns have two syllables."""
     if word[0] >= "\u3040":
         return [word[:2], word[2:4]] if len(word) > 3 else [word[:2]]
-    word = word.lower()
-    if len(word) > 2 and not word.endswith(("ss", "us", "is", "ios", "aws", "dns", "tls")):
-        word = word.removesuffix("s")
-    if word.endswith(_ENDINGS):
-        ending = next(filter(word.endswith, _ENDINGS))
-        if len(word) - len(ending) >= (3 if ending in ("ing", "ed") else 4):
-            word = word[: -len(ending)] + {"ation": "at", "sion": "s", "tion": "t"}.get(ending, "")
-    if len(word) > 3:
-        word = word.rstrip("e").replace("y", "i")
-        word = word[:-1] if word[-1:] == word[-2:-1] and word.isalpha() else word
-    return [word[:8]]
+    return [stem(word.lower()) if word.isascii() else word.lower()[:8]]
 
 
 def name_of(token: str) -> str:
@@ -71,7 +61,7 @@ def tokens_in(text: str) -> list[str]:
 
 
 def _stems(text: str) -> set[str]:
-    return {stem for word in set(words_in(text)) for stem in stems_of(word)}
+    return {found for word in set(words_in(text)) for found in stems_of(word)}
 
 
 def _tokens(text: str) -> set[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from looseends.delivery import cues, keys
+from looseends.delivery import keys, vocabulary
 from looseends.model.context import HINT
 
 # selection.py adds these up over the words that an item and a prompt share.
@@ -25,15 +25,15 @@ def terms_of(text: str, aside: str = "") -> dict[str, float]:
     names.update(subject if subject == telling else ())  # so few words are its name
     weights = dict.fromkeys(stems, _PLAIN) | dict.fromkeys(subject, _SUBJECT) | dict.fromkeys(names, _NAMED)
     weights |= {stem: _EVERYDAY for stem in stems if _is_everyday(stem)}
-    weights |= {other: _TOPIC for stem in own for other in cues.groups("topics").get(stem, ())}
-    kin = {other: HINT for stem in stems for other in cues.groups("kin").get(stem, ())}
+    weights |= {other: _TOPIC for stem in own for other in vocabulary.groups("topics").get(stem, ())}
+    kin = {other: HINT for stem in stems for other in vocabulary.groups("kin").get(stem, ())}
     return {f"{keys.SAID} {stem}": weight for stem, weight in sorted((kin | weights).items())}
 
 
 def telling_stems(text: str) -> list[str]:
     stems = dict.fromkeys(stem for word in keys.words_in(text) for stem in keys.stems_of(word))
     whole = (stem for stem in stems if len(stem) > 1 or stem.isdigit())
-    return [stem for stem in whole if stem not in cues.stems("empty")][:_MOST_TERMS]
+    return [stem for stem in whole if stem not in vocabulary.stems("empty")][:_MOST_TERMS]
 
 
 def code_names(text: str) -> list[str]:
@@ -45,7 +45,7 @@ def files_named(text: str) -> list[str]:
     """Return a pattern for each file or folder that a sentence names, or names the tool of."""
     names = [token.rstrip(".") for token in keys.tokens_in(text)]
     named = [f"{name}*" if name.isupper() else name for name in names if _IS_A_FILE.fullmatch(name)][:5]
-    return named + [pattern for stem in telling_stems(text) for pattern in cues.files().get(stem, ())]
+    return named + [pattern for stem in telling_stems(text) for pattern in vocabulary.files().get(stem, ())]
 
 
 def triggers_for(name: str, channels: Iterable[str]) -> list[list[str]]:
@@ -56,7 +56,7 @@ def triggers_for(name: str, channels: Iterable[str]) -> list[list[str]]:
 
 
 def is_a_topic(word: str) -> bool:
-    return word.isalpha() and keys.stems_of(word)[0] in cues.groups("topics")
+    return word.isalpha() and keys.stems_of(word)[0] in vocabulary.groups("topics")
 
 
 def is_distinctive(name: str) -> bool:
@@ -95,4 +95,4 @@ def _expression(pattern: str) -> str | None:
 
 
 def _is_everyday(stem: str) -> bool:
-    return stem in cues.stems("everyday") or stem.isdigit()
+    return stem in vocabulary.stems("everyday") or stem.isdigit()

@@ -1,22 +1,17 @@
-"""Hearing a user correct an agent, and telling when two corrections are about the same thing.
-
-The stop hook runs this, so it imports the standard library alone.
-"""
+"""Hearing a user correct an agent, and telling when two corrections are about the same thing."""
 
 import re
-import tomllib
-import unicodedata
 from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from looseends.model.turns import Role, Turn
-from looseends.threads.cues import Language
+from looseends.text.cues import Cues, Language
+from looseends.text.decoding import normalized
 from looseends.threads.sentences import Line, lines_of, sentences_of
 from looseends.threads.topics import topic_of
 
 _LONGEST_PROMPT = 700  # characters; a longer one is a specification, or was pasted
+_CUES = Cues("corrections", flags=0)
 _NAME_IN_CODE = re.compile(r"`([^`]{1,40})`")
 
 
@@ -52,7 +47,7 @@ def corrections_in(turn: Turn) -> Iterator[Correction]:
 
 def corrections_of(text: str) -> Iterator[Correction]:
     """Lists are left out, as they hold the requirements of one task."""
-    text = unicodedata.normalize("NFC", text)
+    text = normalized(text)
     plain = " " + " ".join(text.lower().replace("’", "'").split())
     if not any(one["hints_of_a_correction"].search(plain) for one in _languages_of(plain)):
         return
@@ -60,7 +55,7 @@ def corrections_of(text: str) -> Iterator[Correction]:
         for sentence in sentences_of(line):
             unticked = Line(_NAME_IN_CODE.sub(r"\1", sentence.spoken))
             wording = " ".join(part.wording.text for part in sentences_of(unticked))
-            language = next(_languages_of(wording), None)
+            language = next(iter(_languages_of(wording)), None)
             if language is not None and (point := _point_of(wording, language)):
                 yield Correction(sentence.spoken, point, bool(language["reminder"].search(wording)))
 
@@ -101,14 +96,6 @@ def _things(stems: frozenset[str]) -> frozenset[str]:
     return frozenset(stem for stem in stems if not stem.startswith("-"))
 
 
-def _languages_of(text: str) -> Iterator[Language]:
-    return (language for language in _languages() if language.script.search(text))
-
-
-@cache
-def _languages() -> list[Language]:
+def _languages_of(text: str) -> list[Language]:
     """English comes last, as its words turn up in every other language's talk about code."""
-    files = sorted(
-        (Path(__file__).parent / "correction_cues").glob("*.toml"), key=lambda one: one.stem == "en"
-    )
-    return [Language(tomllib.loads(file.read_text("utf-8"))) for file in files]
+    return sorted(_CUES.written_in(text), key=lambda language: language.code == "en")

@@ -5,18 +5,6 @@ from dataclasses import dataclass
 from looseends.model.decisions import Assignment
 from looseends.model.scan import Expectation, Suppression
 
-ENVIRONMENTS = {
-    spelling: spellings.partition(" ")[0]
-    for spellings in (
-        "production prod 운영 프로덕션",
-        "staging stage stg preprod 스테이징",
-        "development dev local 개발",
-        "test testing qa 테스트",
-    )
-    for spelling in spellings.split()
-}
-"""The usual name of each environment, by its spellings."""
-
 
 @dataclass(frozen=True)
 class Retirement:

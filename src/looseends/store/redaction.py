@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from looseends.text.cues import Cues
+
 MARK = "[redacted]"
 
 _TOKENS = re.compile(
@@ -34,7 +36,8 @@ _QUOTED = r"""(?:"[^"]{1,500}"|'[^']{1,500}')"""
 _BARE = r"""(?![$<{\[=])[^\s"'`&,;]{3,}(?<![.)])"""
 _QUANTITY = re.compile(r"(?i)\d[\d,._]{0,8}(?:[kmgsdh]|ms|[kmg]i?b|-?(?:bit|byte|sec|min|hour|day)s?)?")
 _SWITCH = re.compile(r"(?i)true|false|yes|off|none|null")
-_PASSWORD = re.compile(r"(?i)pass|pwd|secret|://|비밀번호|암호")
+_CUES = Cues("secrets")
+_PASSWORD = _CUES.pattern("password")
 # The first group stays. A value that follows a mere word must look like no word.
 _VALUES = [
     re.compile(r"(://[^\s:/@]{0,200}:)[^\s/]{1,200}(?=@)"),
@@ -45,7 +48,8 @@ _VALUES = [
     re.compile(rf"({_VARIABLE}`? (?:is |to )?`?)(?=[\w+/=-]{{16}})(?![a-z-]+\b|[A-Z_]+\b){_BARE}"),
     re.compile(rf"""(?i)((?:{_NAMES})["'`]? ?[:=] ?`?)(?=[\w.+/=-]{{16}}){_BARE}"""),
     re.compile(
-        rf"""(?i)((?:{_NAMES}|비밀번호|암호|토큰)[는은을를]?(?: ?[:=] ?| (?:is |to )?)["'`]?)"""
+        rf"""(?i)((?:{_NAMES}|{_CUES.source("name")}){_CUES.source("particle")}?"""
+        r"""(?: ?[:=] ?| (?:is |to )?)["'`]?)"""
         r"""(?=[!-~]{0,200}?\d)(?=[!-~]{0,200}?[a-z])(?![$<{\[])[!#-&(-+\--_a-~]{6,}(?<![.)])"""
     ),
 ]

@@ -20,7 +20,7 @@ from looseends.model.scan import (
     SubjectKind,
     Suppression,
 )
-from looseends.text.decoding import decode
+from looseends.text.decoding import decode_whole
 
 EIGHT_TASKS = Path(__file__).with_name("eight-tasks.toml")
 _CASE_KEYS = {"genuine", "harmful", "difference", "last-seen", "expected", "current", "keeps", "objections"}
@@ -28,7 +28,7 @@ _CASE_KEYS = {"genuine", "harmful", "difference", "last-seen", "expected", "curr
 
 def read_tasks(file: Path) -> list[ReplayTask]:
     try:
-        data = tomllib.loads(decode(file.read_bytes()) or "")
+        data = tomllib.loads(decode_whole(file.read_bytes(), str(file)))
         cases = {name: _case(name, table) for name, table in data["cases"].items()}
         return [
             ReplayTask(_day(data["standpoint"]), tuple(cases[name] for name in names))

@@ -7,7 +7,7 @@ from typing import Any
 
 from looseends.errors import LooseEndsError
 from looseends.model.settings import HookSettings, ScanSettings
-from looseends.text.decoding import decode
+from looseends.text.decoding import decode_whole
 
 SETTINGS_FILE = "looseends.toml"
 _TABLES = {"scan": ScanSettings, "hooks": HookSettings}
@@ -25,11 +25,8 @@ def hook_settings_in(root: Path) -> HookSettings:
 
 
 def _tables(data: bytes | None) -> dict[str, dict[str, Any]]:
-    text = decode(data or b"")
-    if text is None:
-        raise _problem("it is not text; save it as UTF-8")
     try:
-        given = tomllib.loads(text)
+        given = tomllib.loads(decode_whole(data or b"", SETTINGS_FILE))
     except tomllib.TOMLDecodeError as error:
         raise _problem(f"{error}; correct the TOML") from None
     _refuse_unknown(given, list(_TABLES), "the top level")

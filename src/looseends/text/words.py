@@ -3,17 +3,22 @@
 import re
 import unicodedata
 
+from looseends.text.cues import Cues
+from looseends.text.stems import stem
+
+_CUES = Cues("words")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _WORD = rf"[{_UNSPACED}]+|[^\W_{_UNSPACED}]+"  # slow to compile, so that waits for its first use
-_SPELLINGS = {"prod": "production", "stage": "staging", "dev": "development"}
+_SPELLINGS = {"prod": "production", "dev": "development"}
 _FILLERS = frozenset("a an the our its of for in on to".split())
 
 
 def words_of(text: str) -> list[str]:
-    """Return the telling words, so that `rollbackWindow` and "the rollback windows" have the same."""
+    """Return the stems of the telling words: `rollbackWindow` and "the rollback windows" have the same."""
     words = re.findall(_WORD, _CAMEL_HUMP.sub(" ", unicodedata.normalize("NFKC", text)).casefold())
-    return [_singular(_SPELLINGS.get(word, word)) for word in words if word not in _FILLERS]
+    telling = (_SPELLINGS.get(word, word) for word in words if word not in _FILLERS)
+    return [stem(word) if word.isascii() else word for word in telling]
 
 
 def terms_of(text: str) -> set[str]:
@@ -30,11 +35,9 @@ def query_terms(text: str) -> set[str]:
     return terms
 
 
+def without_possessive(word: str) -> str:
+    return word if word.isascii() else _CUES.pattern("possessive").sub("", word)
+
+
 def _is_unspaced(word: str) -> bool:
     return "\u3040" <= word[0] <= "\ud7a3"
-
-
-def _singular(word: str) -> str:
-    if len(word) < 4 or word.endswith(("ss", "us", "is")):
-        return word
-    return word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")

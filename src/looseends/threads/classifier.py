@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from looseends.model.threads import LoopKind
 from looseends.model.turns import Role
-from looseends.threads.cues import CueText
+from looseends.threads.cue_text import CueText
 from looseends.threads.sentences import Sentence
 
 _CLAUSE_BREAK = re.compile(r"[,;:—]| but | so ")

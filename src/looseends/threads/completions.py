@@ -1,11 +1,10 @@
 """Closing tasks on evidence about the same thing: a report, a cancellation, or a call that worked."""
 
-import re
 from collections.abc import Iterator
 
 from looseends.model.threads import Ending, LoopKind, Proof
 from looseends.model.turns import Call, Role, Turn
-from looseends.threads.cues import CueText
+from looseends.threads.cue_text import LINE_CUES, CueText
 from looseends.threads.exchange import Exchange
 from looseends.threads.items import TASKS, Item
 from looseends.threads.open_items import OpenItemIndex
@@ -16,10 +15,6 @@ from looseends.threads.topics import OUTWARD_ACTS, Topic, topic_of
 _JUST_SAID = 3  # turns
 _STILL_IN_MIND = 20
 _AFTERTHOUGHT = 12  # words
-_CLAUSE_BREAK = re.compile(
-    r",? but |; | — |, (?=(?:and )?(?:I|we|will|still|no|thanks|so)\b)|,? and (?=[a-z]{3,}ed )"
-    r"|(?<=지만) |(?<=는데) |(?<=[했됐]고),? "
-)
 
 
 def hear_report(open_items: OpenItemIndex, sentence: Sentence, turn: Turn, exchange: Exchange) -> bool:
@@ -42,7 +37,7 @@ def completions_in(sentence: Sentence) -> Iterator[str]:
         if receipt := sentence.wording.find("receipt"):
             yield receipt[0]
             return
-        for clause in _CLAUSE_BREAK.split(sentence.spoken):
+        for clause in LINE_CUES.pattern("clause_break").split(sentence.spoken):
             said = wording_of(clause)
             if said.has("done") and not said.has("unfinished"):
                 yield clause

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from looseends.model.turns import Turn
-from looseends.threads.cues import CueText
+from looseends.threads.cue_text import CueText
 from looseends.threads.items import Item
 from looseends.threads.sentences import wording_of
 from looseends.threads.tool_actions import only_looks, topic_of_call

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from looseends.model.threads import LoopKind, ThreadLoop
 from looseends.model.turns import Role, Turn
 from looseends.text.display import printable
-from looseends.threads.cues import CueText
+from looseends.threads.cue_text import CueText
 from looseends.threads.sentences import Sentence
 from looseends.threads.topics import Topic, topic_of
 

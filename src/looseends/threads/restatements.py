@@ -2,7 +2,7 @@
 
 from looseends.model.threads import Ending, LoopKind
 from looseends.model.turns import Role, Turn
-from looseends.threads.cues import CueText
+from looseends.threads.cue_text import CueText
 from looseends.threads.items import Item, Lifetime
 from looseends.threads.open_items import OpenItemIndex
 from looseends.threads.sentences import Sentence

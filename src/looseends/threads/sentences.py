@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from looseends.model.turns import Role, Turn
-from looseends.threads.cues import CueText
+from looseends.text.sentences import MASK, masked, sentence_spans
+from looseends.threads.cue_text import LINE_CUES, CueText
 
 _LONGEST_SENTENCE = 1000
 _OPENING_LINES, _CLOSING_LINES = 2, 2
@@ -17,17 +18,7 @@ _NOT_PROSE = re.compile(
 )
 _HEADING = re.compile(r"\s*(?:#{1,6} +(.*)|\*\*([^*]{1,80})\*\*:?\s*$)")
 _ITEM = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+(?:\[ \] )?")
-_CUT_MID_SENTENCE = re.compile(r"(?:[a-z,]|[을를은는이가에서고면로와과의도])$")
-_MASKED = re.compile(
-    r"""`[^`]{1,300}+`|"[^"]{1,300}+"|“[^“”]{1,300}+”|「[^「」]{1,300}+」"""
-    r"""|['‘](?<!\w.)(?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,200}['’](?![a-z])|https?://\S{0,2000}[^\s.,!)]"""
-)
-_BREAK = re.compile(
-    r"[.!?。？！][*_)]{0,3}(?:\s+|(?<=[a-z]{2}[.!?])(?=[A-Z][a-z' ])|(?<=[다요][.?!])(?=[가-힣]))"
-)
-_ABBREVIATION = re.compile(r"(?i)(?:\b(?:e\.g|i\.e|vs|cf|mr|ms|dr|approx)|\.|^\W*\d+)\.$")
-_FILLER = "\ufffc"
-_FILLED = re.compile(f"{_FILLER}+")
+_FILLED = re.compile(f"{MASK}+")
 
 
 @dataclass(slots=True)
@@ -118,31 +109,18 @@ def lines_of(message: str) -> list[Line]:
 
 
 def sentences_of(line: Line) -> Iterator[Sentence]:
-    text = line.text
-    masked = _MASKED.sub(lambda found: _FILLER * len(found[0]), text)
-    start = 0
-    for end in [*(found.end() for found in _BREAK.finditer(masked)), len(text)]:
-        is_last = end == len(text)
-        if end == start or (
-            not is_last and _ABBREVIATION.search(masked[max(start, end - 12) : end].rstrip())
-        ):
-            continue
-        stop = min(end, start + _LONGEST_SENTENCE)
-        items = line.items if is_last else ""
+    text, blanked = line.text, masked(line.text)
+    for start, end in sentence_spans(blanked, is_chat=True):
+        is_last, stop = end == len(text), min(end, start + _LONGEST_SENTENCE)
+        spoken, wording = text[start:stop].strip(), wording_of(blanked[start:stop])
         yield Sentence(
-            text[start:stop].strip(),
-            wording_of(masked[start:stop]),
-            line.is_item,
-            is_last,
-            line.lines_below,
-            items,
+            spoken, wording, line.is_item, is_last, line.lines_below, line.items if is_last else ""
         )
-        start = end
 
 
 def wording_of(text: str) -> CueText:
     plain = text.lower().replace("’", "'").replace("*", "")
-    if _FILLER in plain:
+    if MASK in plain:
         plain = _FILLED.sub("_", plain)
     return CueText(" ".join(plain.split()))
 
@@ -168,7 +146,7 @@ def _outside_code(message: str) -> Iterator[str | None]:
 
 
 def _continues(above: str, text: str) -> bool:
-    is_open = len(above) < _LONGEST_SENTENCE and _CUT_MID_SENTENCE.search(above[-1:]) is not None
+    is_open = len(above) < _LONGEST_SENTENCE and LINE_CUES.found("unfinished_line", above[-1:])
     return is_open and (text[0].islower() or not (above[-1].isascii() or text[0].isascii()))
 
 

@@ -1,6 +1,5 @@
 """From a file or a pipe to text, a piece at a time."""
 
-import codecs
 import io
 import re
 from collections.abc import Iterator
@@ -8,17 +7,12 @@ from itertools import chain
 from typing import BinaryIO
 
 from looseends.errors import LooseEndsError
+from looseends.text.decoding import UNREADABLE, decoder_for
 
 SIZE_LIMIT = 512 * 2**20
 _HEAD = 2**18
 _CHUNK = 2**15  # small enough to stay in the processor's cache
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
 class Source:
@@ -33,12 +27,11 @@ class Source:
         self._refuse_past_limit(_size(stream))
         first = stream.read(_HEAD)
         self._bytes_read = len(first)
-        decoder = codecs.getincrementaldecoder(_encoding(first))(errors="replace")
-        self._decoder = io.IncrementalNewlineDecoder(decoder, translate=True)
+        self._decoder = io.IncrementalNewlineDecoder(decoder_for(first), translate=True)
         self.head = self._decoder.decode(first)
         if not self.head.strip() and len(first) < _HEAD:
             raise LooseEndsError(f"{name} is empty; give a transcript with at least one message")
-        sample = self.head[:8192].rstrip("\0\ufffd")
+        sample = self.head[:8192].rstrip("\0" + UNREADABLE)
         if not sample or len(_CONTROLS.findall(sample)) > 1 + len(sample) / 20 or "\0" in sample[:64]:
             raise LooseEndsError(f"{name} is not text; give a transcript, unpacked if it is compressed")
 
@@ -80,18 +73,3 @@ def _size(stream: BinaryIO) -> int:
     end = stream.seek(0, io.SEEK_END)
     stream.seek(start)
     return end - start
-
-
-def _encoding(head: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    for encoding, high_bytes, low_bytes in (("utf-16-le", 1, 0), ("utf-16-be", 0, 1)):
-        if head[high_bytes::2].count(0) > len(head) / 10 + 10 * head[low_bytes::2].count(0):
-            return encoding
-    text = codecs.getincrementaldecoder("utf-8")(errors="replace").decode(head)
-    broken = text.count("\ufffd")
-    if broken <= len(text) - len(text.encode("ascii", errors="ignore")) - broken:
-        return "utf-8-sig"
-    korean = codecs.getincrementaldecoder("cp949")(errors="replace").decode(head)
-    return "cp949" if "\ufffd" not in korean and re.search("[가-힣]{2}", korean) else "cp1252"

@@ -5,16 +5,16 @@ from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from looseends.threads.cues import languages
+from looseends.text.stems import stem
+from looseends.threads.cue_text import CUES
 
-OUTWARD_ACTS = frozenset(("commit", "push", "merg", "deplo", "publish"))
+OUTWARD_ACTS = frozenset(("commit", "push", "merg", "deploy", "publish"))
 """Stems of the steps that leave the machine. No other step stands in for one of these."""
 
-_ENVIRONMENTS = frozenset(("production", "stag", "dev", "preview", "sandbox"))
+_ENVIRONMENTS = frozenset(("production", "stage", "dev", "preview", "sandbox"))
 _SENT_BY_OPENING = frozenset(("pr", "issu", "ticket"))
 _URL = re.compile(r"https?://\S*?(\d*)/?(?=\s|$)")
 _WORD = re.compile(r"[a-z]+\d*|\d+(?:\.\d+)*|[^\W\da-z_]+")
-_DOUBLED = re.compile(r"([bdgmnprt])\1$")
 _LONGEST_TEXT = 600
 
 
@@ -78,28 +78,18 @@ def _differ_in_number(things: frozenset[str], others: frozenset[str]) -> bool:
 
 class _Vocabulary:
     def __init__(self) -> None:
-        lists = [language.data["words"] for language in languages()]
+        lists = [language.data["words"] for language in CUES.languages]
         self.idle = frozenset(word for words in lists for word in words["idle"].split())
-        self._ending = re.compile(
-            f"(?:{'|'.join(ending for words in lists for ending in words['endings'])})$"
-        )
+        self.noun_endings = tuple(end for words in lists for end in words.get("noun_endings", "").split())
         self.meanings: dict[str, str] = {}
         """By stem, or by the beginning of a word where that ends in `*`. A verb's meaning starts with `-`."""
         for words in lists:
-            for mark, table in (("-", words["verbs"]), ("", words["same"])):
-                for meaning, members in table.items():
-                    self.meanings |= {
-                        self.stem(word): mark + self.stem(meaning) if not mark else mark + meaning
-                        for word in members.split()
-                    }
+            groups = {f"-{verb}": members for verb, members in words["verbs"].items()}
+            groups |= {stem(meaning): members for meaning, members in words["same"].items()}
+            self.meanings |= {
+                stem(word): meaning for meaning, group in groups.items() for word in group.split()
+            }
         self.verbs = {meaning for meaning in self.meanings.values() if meaning.startswith("-")}
-
-    def stem(self, word: str) -> str:
-        ending = self._ending.search(word, 3 if word.isascii() else 1)
-        if ending is None or word.endswith("ss"):
-            return _DOUBLED.sub(r"\1", word)
-        stem = _DOUBLED.sub(r"\1", word[: ending.start()])
-        return stem.removesuffix("y") if len(stem) > 3 else stem
 
 
 @cache
@@ -114,9 +104,9 @@ def _terms(token: str) -> tuple[str, ...]:
 
 
 def _term(word: str) -> str:
-    known = _vocabulary()
-    stem = known.stem(word[:40])
-    meaning = (
-        known.meanings.get(stem) or known.meanings.get(f"{word[:2]}*") or known.meanings.get(f"{word[:1]}*")
-    )
-    return meaning or ("" if word in known.idle or stem in known.idle else stem)
+    known, stemmed = _vocabulary(), stem(word[:40])
+    keys = (stemmed, f"{word[:2]}*", f"{word[:1]}*")
+    meaning = next(filter(None, map(known.meanings.get, keys)), "")
+    if meaning and not (meaning in known.verbs and word.endswith(known.noun_endings)):
+        return meaning
+    return "" if word in known.idle or stemmed in known.idle else stemmed

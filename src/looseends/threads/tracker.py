@@ -8,7 +8,7 @@ from looseends.model.turns import Role, Turn
 from looseends.threads import classifier, restatements
 from looseends.threads.answers import settle_questions
 from looseends.threads.completions import conclude_work, hear_report, watch_call
-from looseends.threads.cues import CueText
+from looseends.threads.cue_text import CueText
 from looseends.threads.exchange import Exchange
 from looseends.threads.items import TASKS, Item, Lifetime, item_of, loop_of
 from looseends.threads.open_items import OpenItemIndex

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from looseends.decisions.scopes import bare
 from looseends.decisions.status import STUCK
 from looseends.model.decisions import Decision, Status
 from looseends.services.decisions.history import history_of
 from looseends.services.decisions.registry import Registry
+from looseends.text.environments import bare
 
 
 @dataclass(frozen=True)

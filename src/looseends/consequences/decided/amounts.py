@@ -3,14 +3,10 @@
 import re
 from fractions import Fraction
 
-_TIME = {
-    "ms millis millisecond msec 밀리초": Fraction(1, 1000),
-    "s sec second 초": 1,
-    "m min minute 분": 60,
-    "h hr hour 시간": 3600,
-    "d day 일": 86400,
-    "w week 주": 7 * 86400,
-}
+from looseends.text.cues import Cues
+
+CUES = Cues("values", flags=0)
+_TIME = {units: Fraction(size) for size, units in CUES.table("time")}
 _SIZES = (
     "b byte",
     "k kb ki kib kilobyte",
@@ -18,25 +14,18 @@ _SIZES = (
     "g gb gi gib gigabyte",
     "tb ti tib terabyte",
 )
-_SHARES = {"% percent pct": Fraction(1, 100), "ratio fraction": 1}
+_SHARES = {"% percent pct": Fraction(1, 100), "ratio fraction": Fraction(1)}
 # People write "MB" for either kind of megabyte, so each is a scale of its own.
 _SCALES = [
     {unit: Fraction(size) for units, size in scale.items() for unit in units.split()}
     for scale in (
         _TIME,
         _SHARES,
-        *({units: base**power for power, units in enumerate(_SIZES)} for base in (1000, 1024)),
+        *({units: Fraction(base**power) for power, units in enumerate(_SIZES)} for base in (1000, 1024)),
     )
 ]
 _NUMBER = re.compile(r"-?\d{1,18}(?:\.\d{1,18})?")
-_SWITCHES = {
-    "on": "true",
-    "yes": "true",
-    "enabled": "true",
-    "off": "false",
-    "no": "false",
-    "disabled": "false",
-}
+_SWITCHES = {word: value for value, words in CUES.table("switches") for word in words.split()}
 
 
 def unit_named(word: str | None) -> str | None:

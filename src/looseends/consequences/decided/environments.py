@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from looseends.consequences.files.document import Occurrence
-from looseends.model.retirements import ENVIRONMENTS
 from looseends.text import markup
+from looseends.text.environments import ENVIRONMENTS
+from looseends.text.words import without_possessive
 
 _FARTHEST_PARENT = 200  # lines
 _SECTION = re.compile(r"\[+([^][]+)\]+\s*$")
@@ -15,7 +16,7 @@ _PARENT = re.compile(r"""[\s-]*["']?([\w.-]+)["']?\s*[:=]\s*(?:[{\[]|&\w+)?\s*(?
 def words_in(text: str) -> list[str]:
     """Split `rollbackWindow`, `ROLLBACK_WINDOW` and "rollback window" alike, in any script."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
-    return [word.removesuffix("의") for word in re.findall(r"[^\W_]+", spaced)]
+    return [without_possessive(word) for word in re.findall(r"[^\W_]+", spaced)]
 
 
 def environment_at(occurrence: Occurrence) -> str | None:

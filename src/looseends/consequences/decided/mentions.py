@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from looseends.consequences import cues
+from looseends.consequences.cues import cues
 from looseends.consequences.decided.environments import environment_at
 from looseends.consequences.decided.names import is_named_in
 from looseends.consequences.files.document import Document, Occurrence
@@ -24,6 +24,8 @@ from looseends.consequences.subjects.common_names import PROGRAMS
 from looseends.model.reasons import Reason
 from looseends.model.retirements import Retirement
 from looseends.text import identifiers
+from looseends.text.cues import language_codes
+from looseends.text.sentences import last_sentence, sentences_in
 
 _NEAR = 4  # lines
 _IMPORT = re.compile(
@@ -122,7 +124,7 @@ class Use:
 
     @cached_property
     def sentence(self) -> str:
-        return " ".join(one for one in re.split(r"(?<=[.!?]) ", self.passage) if self.occurrence.text in one)
+        return " ".join(one for one in sentences_in(self.passage) if self.occurrence.text in one)
 
 
 _RULES: Rules[Use] = Rules()
@@ -219,7 +221,7 @@ def in_an_ignore_file(use: Use) -> bool:
 def states_the_ban(use: Use) -> bool:
     """ "No Redis" and "Redis is forbidden" agree with the decision."""
     occurrence = use.occurrence
-    clause = re.split(r"[.;:!?] ", _spaced(occurrence.before))[-1]
+    clause = re.split(r"[;:] ", last_sentence(_spaced(occurrence.before)))[-1]
     if not use.is_wording:
         return re.search(r"(?i)\b(?:no|without) $", clause) is not None
     return cues.found("negation", " ".join(clause.split()[-6:])) or cues.found("ban", use.passage)
@@ -266,7 +268,7 @@ def cites_a_record(use: Use) -> bool:
 def in_a_translation(use: Use) -> bool:
     """In a language that has no cues, a ban cannot be told from a use."""
     language = _LANGUAGE.search(use.occurrence.document.path)
-    is_unread = language is not None and language[1] not in cues.languages()
+    is_unread = language is not None and language[1] not in language_codes()
     return is_unread and use.occurrence.region is Region.PROSE
 
 

@@ -6,8 +6,8 @@ Equal numbers alone are coincidence, so a line needs the whole key, and the same
 import re
 from collections.abc import Iterable, Iterator
 
-from looseends.consequences import cues
-from looseends.consequences.decided.amounts import differs, unit_named
+from looseends.consequences.cues import cues
+from looseends.consequences.decided.amounts import CUES, differs, unit_named
 from looseends.consequences.decided.environments import environment_at, parents_of, words_in
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import Region
@@ -17,11 +17,11 @@ from looseends.consequences.removal import Mention
 from looseends.consequences.rules import Rules
 from looseends.model.decisions import Assignment
 from looseends.model.reasons import Reason
-from looseends.model.retirements import ENVIRONMENTS
 from looseends.model.scan import Subject, SubjectKind
+from looseends.text.environments import ENVIRONMENTS
 
-_FILLERS = frozenset("a an the our its of for in on setting value default 환경".split())
-_OPENERS = frozenset("a an the our its set sets with and has have use uses".split())
+_FILLERS = frozenset(CUES.words("filler"))
+_OPENERS = frozenset(CUES.words("opener"))
 _LONGEST_LINE = 600
 _NUMBER = r"(?P<number>\d++(?:[.,_]\d++)*+)"
 _ENTRY = re.compile(
@@ -31,8 +31,8 @@ _ENTRY = re.compile(
 )
 _STATED = re.compile(
     r"[`*]*(?: \((?P<scale>\w+)\))?(?: (?:in|for|on) \w+)?"
-    r"(?: ?[:=|(]|[은는이가]| (?:is|are)(?: set to| currently)?| of| to| at| defaults to)[ `*\"]*"
-    rf"(?P<value>{_NUMBER}(?:[ -]?(?P<unit>[A-Za-z%]++|밀리초|시간|[초분일주]))?"
+    rf"{CUES.source('link')}[ `*\"]*"
+    rf"(?P<value>{_NUMBER}(?:[ -]?(?P<unit>{CUES.source('unit')}))?"
     r"|(?<=`)[A-Za-z][\w./-]*+(?=`))"
     r"(?![-–:/]\d| (?:to|or) \d|\d)"
 )
@@ -110,7 +110,9 @@ def _values(
             unit = entry["unit"] or _unit_in(entry["key"]) or _unit_in(entry["remark"] or "")
             yield occurrence, entry["number"] or entry["value"], unit
             return
-    for named in re.finditer(r"(?=([`*]|[은는이가]? |[:=]))", line) if document.is_prose else ():
+    for named in (
+        re.finditer(rf"(?=([`*]|{CUES.source('particle')}? |[:=]))", line) if document.is_prose else ()
+    ):
         stated = _STATED.match(line, named.start())
         if stated and _ends_with(line[: named.start()], key, own):
             occurrence = Occurrence(document, start + stated.start("value"), start + stated.end("value"))

@@ -3,8 +3,10 @@
 import json
 import re
 import tomllib
+import warnings
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from typing import Any
 
@@ -14,8 +16,12 @@ from looseends.consequences.files.roles import Role, role_of
 from looseends.model.scan import SubjectKind
 from looseends.text import identifiers
 
-_REQUIREMENT = re.compile(r"\s*([A-Za-z][\w.-]*)\s*(?:$|[\[<>=!~;@ (])")
-_QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
+_COMMAND = re.compile(r"([\w-]++)\s*=\s*[\w.]+:\w+")
+_PIP_SUFFIX = re.compile(r"(?:^|\s)(?:#|--?[a-z]|\\$).*")  # what pip allows after a requirement
+_COMPILED_BY = re.compile(
+    r"(?m)^#.*generated (?:by|via|with)|^#\s+(?:pip-compile|uv pip compile|uv export)\b"
+)
+_FEWEST_COMPILED = 3  # requirements
 
 
 @dataclass(slots=True)
@@ -41,11 +47,7 @@ def is_own(path: str) -> bool:
 
 
 def read(document: Document) -> Manifest:
-    reader = _reader_for(document.path)
-    try:
-        return reader(document) if reader else Manifest()
-    except (ValueError, AttributeError, TypeError, RecursionError):  # broken, or not the shape it should have
-        return Manifest(readable=False)
+    return Manifest(**document.recall(f"manifest {document.path!a}", lambda: asdict(_parsed(document))))
 
 
 def declared(document: Document) -> Iterator[Declaration]:
@@ -60,6 +62,14 @@ def declared(document: Document) -> Iterator[Declaration]:
             at_line_start = (at for at in offsets if document.text[at - 1 : at] in ("", "\n"))
             line = document.index_at(next(at_line_start, offsets[0]))
             yield Declaration(name, kind, scope, line, line)
+
+
+def _parsed(document: Document) -> Manifest:
+    reader = _reader_for(document.path)
+    try:
+        return reader(document) if reader else Manifest()
+    except (ValueError, SyntaxError, AttributeError, TypeError, RecursionError):  # broken, or the wrong shape
+        return Manifest(readable=False)
 
 
 def _package_json(document: Document) -> Manifest:
@@ -89,29 +99,63 @@ def _pyproject(document: Document) -> Manifest:
 
 
 def _setup_py(document: Document) -> Manifest:
-    code = document.code
-    blocks = re.findall(r"(?i)require\w*\s*=\s*(\[(?:[^\[\]]|\[[^\]]*+\])*+\]|\{[^}]*+\})", code)
-    values = (re.sub(r"""["'][^"'\n]*["']\s*:""", "", block) for block in blocks)  # not the names of extras
+    import ast
+
+    with warnings.catch_warnings(action="ignore"):
+        nodes = list(ast.walk(ast.parse(document.text)))
+    given = [(node.arg or "", node.value) for node in nodes if isinstance(node, ast.keyword)]
+    given += [(ast.unparse(node.targets[0]), node.value) for node in nodes if isinstance(node, ast.Assign)]
+
+    def strings(node: ast.AST) -> list[str]:
+        """Leave out a dict's keys, which name extras."""
+        if isinstance(node, ast.Constant):
+            return [node.value] if isinstance(node.value, str) else []
+        children = node.values if isinstance(node, ast.Dict) else ast.iter_child_nodes(node)
+        return [text for child in children for text in strings(child)]
+
+    lists = (value for key, value in given if "require" in key.lower() and not isinstance(value, ast.Call))
+    names = (value for key, value in given if key == "name" and isinstance(value, ast.Constant))
     return Manifest(
-        packages=re.findall(r"""\bname\s*=\s*["']([\w.-]+)""", code)[:1],
-        commands=re.findall(r"([\w-]++)\s*=\s*[\w.]+:\w+", code),
-        dependencies=_requirements(item for block in values for item in _QUOTED.findall(block)),
+        packages=[text for value in names for text in strings(value)][:1],
+        commands=_COMMAND.findall("\n".join(strings(nodes[0]))),
+        dependencies=_requirements(text for value in lists for text in strings(value)),
     )
 
 
 def _setup_cfg(document: Document) -> Manifest:
-    blocks = re.findall(r"(?m)^\w*requires? *=((?:.*\n)(?:[ \t]+.*\n)*)", document.code)
+    import configparser
+
+    config = configparser.ConfigParser(interpolation=None, strict=False)
+    try:
+        config.read_string(document.text)
+    except configparser.Error as error:
+        raise ValueError from error
+    entries = [(section, key, value) for section in config for key, value in config[section].items()]
+    lists = (
+        value
+        for section, key, value in entries
+        if "require" in f"{section} {key}" and key != "python_requires"
+    )
     return Manifest(
-        packages=re.findall(r"(?m)^name *= *(\S+)", document.code)[:1],
-        commands=re.findall(r"(?m)^[ \t]+([\w-]+) *= *[\w.]+:\w+", document.code),
-        dependencies=_requirements(line for block in blocks for line in block.splitlines()),
+        packages=[value for section, key, value in entries if (section, key) == ("metadata", "name")],
+        commands=[
+            name for _, key, value in entries if key.endswith("scripts") for name in _COMMAND.findall(value)
+        ],
+        dependencies=_requirements(line for value in lists for line in value.splitlines()),
     )
 
 
 def _requirements_txt(document: Document) -> Manifest:
-    if "pip-compile" in document.text[:400] or "# via" in document.text:
-        return Manifest()  # compiled: mostly the dependencies of dependencies
-    return Manifest(dependencies=_requirements(document.lines))
+    """A compiled file holds mostly the dependencies of dependencies, so it declares none."""
+    names = _requirements(document.lines)
+    # Without its header, it still pins every package, and says of most what requires them.
+    is_annotated = 2 * document.text.count("# via") > len(names) >= _FEWEST_COMPILED
+    is_compiled = is_annotated and document.code.count("==") >= len(names)
+    return (
+        Manifest()
+        if is_compiled or _COMPILED_BY.search(document.text[:400])
+        else Manifest(dependencies=names)
+    )
 
 
 def _cargo(document: Document) -> Manifest:
@@ -130,6 +174,13 @@ def _go_mod(document: Document) -> Manifest:
         packages=modules,
         dependencies=re.findall(r"(?m)^(?:require)?[ \t]+(\S+/\S+) v\S+$", document.text),
     )
+
+
+def _pom(document: Document) -> Manifest:
+    from xml.etree import ElementTree
+
+    artifacts = ElementTree.fromstring(document.text).iterfind(".//{*}dependency/{*}artifactId")
+    return Manifest(dependencies=[artifact.text or "" for artifact in artifacts])
 
 
 def _listed_by(pattern: str) -> Callable[[Document], Manifest]:
@@ -153,7 +204,7 @@ _READERS: dict[str, Callable[[Document], Manifest]] = {
     r"Cargo\.toml": _cargo,
     r"go\.mod": _go_mod,
     r"Gemfile|[\w-]+\.gemspec": _listed_by(r"""(?:\bgem|_dependency)[ (]+["']([\w-]+)"""),
-    r"pom\.xml": _listed_by(r"<dependency>\s*<groupId>[^<]*</groupId>\s*<artifactId>([\w.-]+)<"),
+    r"pom\.xml": _pom,
     r"build\.gradle(?:\.kts)?": _listed_by(r"""["'][\w.-]+:([\w.-]+):[^"'\n]*["']"""),
     r"(?:GNUm|[mM])akefile|[\w-]+\.mk": _tasks("make", r"(?m)^([A-Za-z%$][\w ./%$(){}-]*+)::?(?![:=])"),
     r"\.?[jJ]ustfile": _tasks("just", r"(?m)^@?([A-Za-z][\w-]*+)[^:\n]*+:(?!=)"),
@@ -169,7 +220,13 @@ def _reader_for(path: str) -> Callable[[Document], Manifest] | None:
 
 
 def _requirements(lines: Iterable[str]) -> list[str]:
-    return [match[1] for line in lines if (match := _REQUIREMENT.match(line)) and match[1] != "python"]
+    from packaging.requirements import InvalidRequirement, Requirement  # slow to import
+
+    names = []
+    for line in lines:
+        with suppress(InvalidRequirement):  # an option, a path or a comment
+            names.append(Requirement(_PIP_SUFFIX.sub("", line).strip()).name)
+    return [name for name in names if name != "python"]
 
 
 def _walk(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from looseends.consequences import cues
+from looseends.consequences.cues import cues
 from looseends.consequences.declarations import Declaration
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import Region
@@ -58,7 +58,7 @@ def is_warning(occurrence: Occurrence) -> bool:
 @lru_cache(maxsize=4096)
 def _hinting_lines(document: Document) -> list[int]:
     """Return the lines that may speak of deprecation, so that all others can be passed over."""
-    return sorted({document.index_at(offset) for offset in cues.hints_in("shim_hints", document.text)})
+    return sorted({document.index_at(offset) for offset in cues.offsets("shim_hints", document.text)})
 
 
 def _hinted(document: Document, first: int, last: int) -> list[int]:

@@ -14,8 +14,9 @@ from looseends.consequences.files.roles import Role, role_of
 from looseends.model.scan import Evidence, Place, Setting
 from looseends.store.cache import Cache
 from looseends.text import identifiers
+from looseends.text.decoding import UNREADABLE
 from looseends.text.display import excerpt
-from looseends.text.markup import Heading, Layout, layout_of
+from looseends.text.markup import HTML_COMMENT, Heading, Layout, layout_of
 
 _LARGEST_LISTED = 2**20
 _MINIFIED_LINE = 250  # mean length
@@ -30,7 +31,6 @@ _ITEM = re.compile(r"\s*(?:[-*+] |\d+[.)] |\||#{1,6} )")
 _COMMENT_MARKS = re.compile(
     r"^\s*(?:/{2,}!?|/\*+|\*+/?(?= |$)|#+:?|<!--|[\"']{3}|--(?= )|>)|(?:\*/|-->|[\"']{3})\s*$"
 )
-_HTML_COMMENT = re.compile(r"<!--(?s:.*?)(?:-->|\Z)|\{/\*.{0,500}?\*/\}")
 _START = itemgetter(0)
 _SETTINGS = {
     Role.AGENT: Setting.AGENT,
@@ -49,6 +49,8 @@ class Document:
         self.blob = blob
         self.text = text
         self.historical = historical
+        self.is_garbled = UNREADABLE in text
+        """Its names can be read, but not the words around them, so nothing in it is listed."""
         self.name = path.rpartition("/")[2]
         self.stem = self.name.partition(".")[0]
         self.folder = path.rpartition("/")[0]
@@ -90,7 +92,7 @@ class Document:
             return list(lex(self.text, self.syntax))
         samples = [self._span(block, Region.SAMPLE) for block in self.layout.samples if block]
         comments = [self._span(block, Region.COMMENT) for block in self.layout.comments]
-        for match in _HTML_COMMENT.finditer(self.text):
+        for match in HTML_COMMENT.finditer(self.text):
             quoted = self.text[match.start() - 1 : match.start()] == "`"
             if not quoted and _span_at(samples, match.start()) is None:
                 comments.append(Span(*match.span(), Region.COMMENT))
@@ -196,7 +198,7 @@ class Document:
             return True
         if self.is_prose:
             head = self.text[:400]
-            return any(_GENERATED.search(comment[0]) for comment in _HTML_COMMENT.finditer(head))
+            return any(_GENERATED.search(comment[0]) for comment in HTML_COMMENT.finditer(head))
         if size > 2000 and size / (self.text.count("\n") + 1) > _MINIFIED_LINE:
             return True
         head = self.text[:400].lower()

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from looseends.consequences import cues
+from looseends.consequences.cues import cues
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.tree import Tree
@@ -14,11 +14,11 @@ from looseends.consequences.keeps.expiry import Tags, read_end
 from looseends.consequences.keeps.rule import KeepRule, Reach
 from looseends.model.scan import Evidence, Keep, KeepKind
 from looseends.text.display import excerpt
+from looseends.text.sentences import sentences_in
 
 _MARKER = re.compile(
     r"(?:#|//|/\*+|<!--|--|;|\.\.|^\s*\*|\"{3})\s*(looseends: ?keep(?P<file>-file)?)(?![\w-])"
 )
-_SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?])\s+(?!\d)")
 _PATH = re.compile(r"[\w.*/-]*[\w*][./][\w.*/-]*", re.ASCII)  # a Korean particle may follow
 _CHANGELOG = re.compile(r"(?i)(?:^|/)(?:change|news|releases?\b|release.notes|history|versioned_)")
 
@@ -83,13 +83,13 @@ def _rules(
 def _keeping(document: Document) -> Iterator[tuple[int, KeepKind, str]]:
     """Yield each sentence that keeps something, with an offset in its passage."""
     read_up_to = 0
-    for offset in cues.hints_in("keep_hints", document.text):
+    for offset in cues.offsets("keep_hints", document.text):
         if offset < read_up_to or not _may_keep(document.text[max(0, offset - 150) : offset + 150]):
             continue
         occurrence = Occurrence(document, offset, offset)
         if occurrence.region in (Region.PROSE, Region.COMMENT):
             read_up_to = document.starts[document.passage_at(occurrence.index).stop]
-            kinds = ((_kind_of(sentence), sentence) for sentence in _SENTENCE_END.split(occurrence.passage))
+            kinds = ((_kind_of(sentence), sentence) for sentence in sentences_in(occurrence.passage))
             yield from ((offset, kind, sentence) for kind, sentence in kinds if kind)
 
 
@@ -117,7 +117,7 @@ def _kind_of(sentence: str) -> KeepKind | None:
 def _rule(occurrence: Occurrence, kind: KeepKind, sentence: str, text: str, tags: Tags) -> KeepRule:
     document = occurrence.document
     # A later sentence may give the end, as in "The contract runs until March 2025."
-    about_the_end = (other for other in _SENTENCE_END.split(occurrence.passage) if cues.found("term", other))
+    about_the_end = (other for other in sentences_in(occurrence.passage) if cues.found("term", other))
     end = next(filter(None, (read_end(found, tags) for found in (sentence, *about_the_end))), None)
     evidence = Evidence(excerpt(sentence or occurrence.line, limit=300), document.path, occurrence.index + 1)
     keep = Keep(kind, evidence, end and excerpt(end.text), end and end.last_day)

@@ -1,38 +1,13 @@
 """Reading when a keep ends: a day, a month, a quarter, a year or a release tag."""
 
-import calendar
 import re
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from looseends.consequences import cues
+from looseends.consequences.cues import cues
+from looseends.text.dates import deadline_at_start
 
-_MONTH_NAMES = "january february march april may june july august september october november december".split()
-_MONTHS = [name[:3] for name in _MONTH_NAMES]
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
-_YEAR = r"(?P<year>(?:19|20)\d\d)"
-_PERIODS = tuple(
-    re.compile(rf"(?:at least )?(?:the )?(?:end of )?(?:the )?{source}(?![\w/-]|\.\d)", re.IGNORECASE)
-    for source in (
-        rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.]{_DAY}(?:T[\d:.+Z-]+)?",
-        rf"{_MONTH} {_DAY},? {_YEAR}",
-        rf"{_DAY}\.? (?:of )?{_MONTH},? {_YEAR}",
-        rf"{_MONTH},? (?:of )?{_YEAR}",
-        rf"{_YEAR}-(?P<month>\d\d)",
-        rf"Q(?P<quarter>[1-4])[ /-](?:of )?{_YEAR}",
-        rf"{_YEAR}[ /-]?Q(?P<quarter>[1-4])",
-        rf"H(?P<half>[12]) {_YEAR}",
-        rf"{_YEAR}(?! [a-z]+s\b)",  # not "2000 users"
-    )
-)
-_NO_YEAR = re.compile(rf"(?i)(?:the )?(?:end of )?(?:Q[1-4]|(?:{_DAY} )?(?:{'|'.join(_MONTH_NAMES)}))\b")
-_YEAR_LAST = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})")
-_KOREAN = re.compile(
-    rf"{_YEAR}(?:년|-) ?(?:(?P<month>\d\d?)[월-] ?(?:(?P<day>\d\d?)일?)?|(?P<quarter>[1-4])분기)? ?말? ?까지"
-)
 _VERSION = re.compile(r"(?<![\w.])v?(\d+(?:\.\d+)+|(?<=v)\d+)(?![\w-]|\.\w)")
 _CLAUSE = re.compile(r"(?:[^.,;:()\n]|[.,](?=\S| \d{4})|(?<=\b[A-Z][a-z]{2})\.(?= \d)){1,80}")
 
@@ -53,8 +28,11 @@ class End(NamedTuple):
 
 
 def read_end(sentence: str, tags: Tags) -> End | None:
-    if korean := _KOREAN.search(sentence):
-        return End(korean[0].removesuffix("까지").strip(), _last_day(korean.groupdict()))
+    for cue in cues.pattern("until_after").finditer(sentence):
+        lead_up = sentence[: cue.start()].rstrip()
+        for year in re.finditer(r"(?<!\d)\d{4}", lead_up):
+            if (found := deadline_at_start(lead_up[year.start() :])) and lead_up.endswith(found.text):
+                return End(found.text, found.day, unclear=found.day is None)
     ends = []
     for cue in cues.pattern("until").finditer(sentence):
         if clause := _CLAUSE.match(re.sub(r"[`*]", "", sentence[cue.end() :]).lstrip(" :=")):
@@ -63,30 +41,10 @@ def read_end(sentence: str, tags: Tags) -> End | None:
 
 
 def resolve_end(clause: str, tags: Tags) -> End:
-    for period in _PERIODS:
-        if match := period.match(clause):
-            last_day = _last_day(match.groupdict())
-            return End(match[0], last_day, unclear=last_day is None)
-    if match := _YEAR_LAST.match(clause):
-        one, other, year = match.groups()
-        readings = {_last_day({"year": year, "month": m, "day": d}) for m, d in ((one, other), (other, one))}
-        readings.discard(None)
-        return End(match[0], readings.pop()) if len(readings) == 1 else End(match[0], None, unclear=True)
-    if _NO_YEAR.match(clause):
-        return End(clause, None, unclear=True)
+    if found := deadline_at_start(clause):
+        return End(found.text, found.day, unclear=found.day is None)
     released = _release_day(clause, tags()) if re.search(r"[\d-]", clause) else None
     return End(clause, released and released - timedelta(days=1))
-
-
-def _last_day(fields: Mapping[str, str | None]) -> date | None:
-    year, name = int(fields["year"] or 0), (fields.get("month") or "").lower()
-    if name:
-        month = int(name) if name.isdigit() else _MONTHS.index(name) + 1
-    else:
-        month = 3 * int(fields.get("quarter") or 0) or 6 * int(fields.get("half") or 2)
-    with suppress(ValueError):
-        return date(year, month, int(fields.get("day") or calendar.monthrange(year, month)[1]))
-    return None
 
 
 def _release_day(clause: str, tags: Mapping[str, date]) -> date | None:

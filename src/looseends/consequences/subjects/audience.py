@@ -1,6 +1,6 @@
 """Whom a passage is written for. To a contributor, `setup.py` or `tox` is ours; to a user, it is theirs."""
 
-from looseends.consequences import cues
+from looseends.consequences.cues import cues
 from looseends.consequences.files.document import Occurrence
 from looseends.consequences.files.roles import Role
 

@@ -7,7 +7,7 @@ only where it installs or runs the package for this project, or says that the pr
 import re
 from collections.abc import Iterator
 
-from looseends.consequences import cues
+from looseends.consequences.cues import cues
 from looseends.consequences.declarations import manifests
 from looseends.consequences.files.document import Occurrence
 from looseends.consequences.files.lexer import Region
@@ -20,6 +20,7 @@ from looseends.consequences.subjects.code_usage import code_occurrences
 from looseends.model.reasons import Reason
 from looseends.model.scan import Evidence, SubjectKind, Suppression
 from looseends.text import identifiers
+from looseends.text.sentences import last_sentence
 
 _INSTALLS = re.compile(r"\b(?:pip3?|npm|pnpm|yarn|cargo|go|gem|uv|poetry|bun) (?:install|add|get|i)\b")
 _RUNNERS = ("", "npx", "python -m", "uv run", "poetry run", "yarn", "pnpm")
@@ -159,7 +160,7 @@ def _is_claimed(project: Project, occurrence: Occurrence, replaced: bool) -> boo
         is_entry and any(cues.found("dependency_heading", title) for title in occurrence.headings[-1:])
     ):
         return True
-    clause = re.split(r"[.!?] ", occurrence.passage.partition(occurrence.text)[0])[-1][-120:]
+    clause = last_sentence(occurrence.passage.partition(occurrence.text)[0])[-120:]
     speaks_of_us = any(
         identifiers.folded(word) in project.identity.names for word in re.findall(r"[\w-]+", clause)
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from looseends.consequences import cues
+from looseends.consequences.cues import cues
 from looseends.consequences.declarations import manifests
 from looseends.consequences.files.document import Occurrence
 from looseends.consequences.files.lexer import Region, Syntax

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from looseends.consequences import cues
+from looseends.consequences.cues import cues
 from looseends.consequences.files.document import Occurrence
 from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role, role_of

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from looseends.consequences import cues
+from looseends.consequences.cues import cues
 from looseends.consequences.files.document import Occurrence
 from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role

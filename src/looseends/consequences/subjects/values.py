@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from looseends.consequences import cues
+from looseends.consequences.cues import cues
 from looseends.consequences.declarations import manifests
 from looseends.consequences.declarations.values import RUNTIMES, Assignment, Runtime, assignments
 from looseends.consequences.files.document import Document, Occurrence

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from looseends.consequences import cues
+from looseends.consequences.cues import cues
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import Region
 from looseends.consequences.keeps.rule import KeepRule

@@ -2,7 +2,7 @@
 
 import re
 
-from looseends.consequences import cues
+from looseends.consequences.cues import cues
 from looseends.consequences.files.document import Occurrence
 from looseends.consequences.files.roles import Role
 from looseends.consequences.rules import Rules

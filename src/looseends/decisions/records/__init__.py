@@ -15,10 +15,10 @@ Only `places` is imported for a repository that has no records.
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from looseends.decisions.keystrokes import as_typed
 from looseends.decisions.records.locations import locations_among
 from looseends.decisions.records.record import Record
 from looseends.model.decisions import Decision, Status
+from looseends.text.decoding import normalized
 
 
 @dataclass(frozen=True)
@@ -50,12 +50,12 @@ def load_records(
         return Records()
     from looseends.decisions.records.recognition import records_in
 
-    def read_as_typed(path: str) -> str | None:
+    def read_normalized(path: str) -> str | None:
         text = read(path)
-        return text and as_typed(text)
+        return text and normalized(text)
 
     return Records(
-        tuple(record for location in locations for record in records_in(location, read_as_typed)), paths
+        tuple(record for location in locations for record in records_in(location, read_normalized)), paths
     )
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from looseends.decisions.records.cues import Role, role_of
+from looseends.decisions.records.roles import Role, role_of
+from looseends.text.front_matter import entries_in
 
 _LABELLED = re.compile(
     r"[\W_]{0,12}+(?P<key>[^\W\d_][\w ()/&-]{0,40}?)[*_`\"]{0,3} ?(?:::?|：| = )"
@@ -50,26 +51,12 @@ def fields_in(lines: Sequence[str]) -> list[Field]:
 
 
 def front_matter_fields(lines: Sequence[str]) -> list[Field]:
-    """Return the top-level keys of YAML or TOML, which is too often invalid for a strict parser."""
-    fields: list[Field] = []
-    for line in lines:
-        line = line if line.endswith(("'", '"')) else re.sub(r"(?:^| )#(?!\d).*", "", line)
-        if line[:1].isalpha() and (found := _LABELLED.fullmatch(line)):
-            key = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", found["key"])
-            fields.append(Field(role_of(key), [_unquoted(found["value"].strip())]))
-        elif fields and line.startswith((" ", "- ")):
-            fields[-1].lines.append(line)
-    return [field for field in fields if field.role]
+    roles = ((role_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", entry.key)), entry) for entry in entries_in(lines))
+    return [Field(role, [entry.text]) for role, entry in roles if role]
 
 
 def cells_of(row: str) -> list[str]:
     return [cell.strip() for cell in re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|"))]
-
-
-def _unquoted(value: str) -> str:
-    if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
-        return value[1:-1].replace("''", "'").replace('\\"', '"')
-    return "" if value in ("|", ">", ">-", "|-", "null", "~") else value
 
 
 def _labelled(line: str) -> list[Field]:

@@ -4,10 +4,10 @@ import datetime
 import re
 from dataclasses import dataclass
 
-from looseends.decisions.dates import certain_date_in, first_date
 from looseends.decisions.records.references import id_at_start
 from looseends.decisions.records.statuses import status_named
 from looseends.model.decisions import Status
+from looseends.text.dates import certain_date_in, first_date
 
 _SEPARATOR = r"(?: ?[:.)|·—–]+ ?| -+ )"
 _DIGITS = r"(?:[A-Z]{1,10}-)?\d{1,8}[a-z]?"
@@ -55,9 +55,9 @@ def read_heading(written: str) -> Heading:
 def _without_tags(text: str) -> tuple[str, list[str]]:
     """Take a date or a status off either end."""
     tags = []
-    if (day := first_date(text[:_LONGEST_DECORATION])) and day.start() <= 1:
-        tags.append(day[0])
-        text = text[day.end() :].removeprefix("일").lstrip("]):.|·—–- ")
+    if (day := first_date(text[:_LONGEST_DECORATION])) and day.start <= 1:
+        tags.append(day.text)
+        text = text[day.end :].lstrip("]):.|·—–- ")
     if (found := _FIRST_TAG.match(text)) and _is_tag(found[1]):
         tags.append(found[1])
         text = text[found.end() :]
@@ -70,7 +70,7 @@ def _without_tags(text: str) -> tuple[str, list[str]]:
 
 def _is_tag(text: str) -> bool:
     day = first_date(text)
-    return status_named(text) != Status.UNKNOWN or (day is not None and day.start() == 0)
+    return status_named(text) != Status.UNKNOWN or (day is not None and day.start == 0)
 
 
 def _unescaped(found: re.Match[str]) -> str:

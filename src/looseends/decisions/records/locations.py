@@ -7,13 +7,13 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from looseends.text.cues import Cues
+
 SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc", ".txt")
 KEP_HEADER = "kep.yaml"
 
-_DECISIONS = (
-    r"(?:(?:architectur(?:e|al)|arch|design|tech|technical|key|project)[-_ ]?)?"
-    r"decisions?(?:[-_ ]?(?:records?|logs?))?|m?adrs?|(?:의사)?결정(?:[-_ ]?(?:기록|사항))?"
-)
+_CUES = Cues("record_paths")
+_DECISIONS = _CUES.source("decisions")
 _ORDER = r"(?:[._]|\d{1,3}[-_. ]{1,2})?"
 _RECORD_FOLDER = rf"(?:^|/)(?:[._]|\w+[-_. ]{{1,2}})?(?:{_DECISIONS})/"
 _PROPOSAL_FOLDER = r"(?:^|/)(?:[a-z]eps|[a-z]ips|rfcs?|rfds?|(?:design[-_])?proposals|enhancements)/"
@@ -27,7 +27,6 @@ _FOREIGN_FOLDER = (
     r"(?:^|/)(?:node_modules|vendor|third[-_]party|site-packages|(?:\w+[-_])?tests?|__tests__|testdata"
     r"|_*fixtures_*|examples?|samples?|_?templates?|skills|_build|_sources|i18n|versioned_docs)/"
 )
-_HINT = r"adr|decision|결정|eps/|ips/|rf[cd]|proposals|enhancements|ep-\d"
 
 
 class LocationKind(Enum):
@@ -90,7 +89,7 @@ def _kind_of(path: str, named_folders: tuple[str, ...]) -> LocationKind | None:
     if not lower.endswith((*SUFFIXES, KEP_HEADER)):
         return None
     is_named = path.startswith(named_folders)
-    if not is_named and (not re.search(_HINT, lower) or re.search(_FOREIGN_FOLDER, lower)):
+    if not is_named and (not _CUES.found("hint", lower) or re.search(_FOREIGN_FOLDER, lower)):
         return None
     name = name_of(path)
     if re.fullmatch(_LOG_NAME, name):

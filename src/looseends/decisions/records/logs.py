@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from looseends.decisions.dates import first_date
-from looseends.decisions.records.cues import Role, role_of
 from looseends.decisions.records.fields import cells_of
 from looseends.decisions.records.headings import read_heading
 from looseends.decisions.records.outline import Section
 from looseends.decisions.records.page import Page
+from looseends.decisions.records.roles import Role, role_of
+from looseends.text.dates import first_date
 
 _LINK_TO_A_RECORD = re.compile(r"\]\((?!https?:)[^()\s]{0,300}\d[^()\s]{0,300}\.(?:md|rst|adoc)\)")
 
@@ -50,7 +50,7 @@ def _rows(section: Section) -> Iterator[Section]:
         if not line.startswith("|"):
             columns = []
             day = first_date(line[:40]) if line.startswith(("- ", "* ")) else None
-            if day and not line[: day.start()].strip("-*[( ") and not _LINK_TO_A_RECORD.search(line):
+            if day and not line[: day.start].strip("-*[( ") and not _LINK_TO_A_RECORD.search(line):
                 text = line[2:].replace("**", "")
                 yield Section(text, 1, number, [f"Decision: {text}"])
         elif not columns:

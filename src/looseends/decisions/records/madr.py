@@ -2,11 +2,11 @@
 
 import re
 
-from looseends.decisions.keystrokes import as_typed
-from looseends.decisions.records.cues import role_of
 from looseends.decisions.records.headings import Heading, read_heading
 from looseends.decisions.records.recognition import is_placeholder
+from looseends.decisions.records.roles import role_of
 from looseends.model.decisions import Decision
+from looseends.text.decoding import normalized
 
 
 def as_madr(decision: Decision) -> str:
@@ -42,7 +42,7 @@ def _heading(title: str) -> str:
 
 
 def _reads_as(heading: str, title: str) -> bool:
-    is_trimmed = heading != as_typed(heading).strip() or heading.endswith("#")
+    is_trimmed = heading != normalized(heading).strip() or heading.endswith("#")
     is_special = role_of(heading.partition(":")[0]) or is_placeholder(heading)
     return not is_trimmed and not is_special and read_heading(heading) == Heading(title)
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from datetime import date
 from enum import StrEnum
 
-from looseends.decisions.records.cues import Role, role_of
 from looseends.decisions.records.fields import Field, fields_in
 from looseends.decisions.records.headings import read_heading
 from looseends.decisions.records.outline import Section
+from looseends.decisions.records.roles import Role, role_of
 
 
 class Part(StrEnum):

@@ -5,8 +5,6 @@ import posixpath
 import re
 from datetime import date
 
-from looseends.decisions.dates import certain_date_in, first_date
-from looseends.decisions.records.cues import Role
 from looseends.decisions.records.fields import fields_in
 from looseends.decisions.records.locations import name_of
 from looseends.decisions.records.page import Page, Part
@@ -19,8 +17,10 @@ from looseends.decisions.records.relations import (
     pointers_in,
     references_in_field,
 )
+from looseends.decisions.records.roles import Role
 from looseends.decisions.records.statuses import ENDED, Step, furthest, status_after, status_named, steps_in
 from looseends.model.decisions import Status
+from looseends.text.dates import certain_date_in, is_only_a_date
 
 # Outside the header, only a sentence about "this record" or a bullet of its own is about the whole record.
 _ABOUT_ITSELF = re.compile(
@@ -104,7 +104,7 @@ def _date(page: Page, steps: list[Step], status: Status) -> tuple[date | None, s
         *beside_status,
         page.heading.date,
         page.date_above,
-        _first_date([line for line in page.preamble.split("\n") if _is_only_a_date(line)]),
+        _first_date([line for line in page.preamble.split("\n") if is_only_a_date(line)]),
         min(filter(None, history), default=None),
     )
     return next(filter(None, own), None), None
@@ -113,11 +113,6 @@ def _date(page: Page, steps: list[Step], status: Status) -> tuple[date | None, s
 def _first_date(values: list[str]) -> date | None:
     first_lines = (re.sub(r"https?://\S+", "", value.partition("\n")[0]) for value in values)
     return next(filter(None, map(certain_date_in, first_lines)), None)
-
-
-def _is_only_a_date(line: str) -> bool:
-    found = first_date(line) if len(line) < 40 else None
-    return found is not None and not any(map(str.isalnum, line.replace(found[0], "").removesuffix("일")))
 
 
 def _relations(page: Page, status: Status) -> tuple[tuple[Reference, ...], tuple[Reference, ...]]:

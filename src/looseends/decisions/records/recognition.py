@@ -3,24 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
-from looseends.decisions.records.cues import Role
 from looseends.decisions.records.fields import front_matter_fields
 from looseends.decisions.records.locations import Location, LocationKind, is_opening_page, name_of
 from looseends.decisions.records.logs import entries_in
-from looseends.decisions.records.outline import outline
+from looseends.decisions.records.outline import Section, outline
 from looseends.decisions.records.page import Page, Part
 from looseends.decisions.records.parser import read_record
 from looseends.decisions.records.record import Record
+from looseends.decisions.records.roles import CUES, Role
 from looseends.decisions.records.statuses import lists_options
 from looseends.model.decisions import Status
+from looseends.text.decoding import UNREADABLE
 
 _FILLER = (
     r"(?:m?adrs?|decisions?|records?|architectur(?:e|al)|[a-z]ep|rfc|proposal"
     r"|short|long|full|minimal|bare|the|[nx]{2,}|[\W\d_])"
 )
 _TEMPLATE_NAME = re.compile(
-    rf"{_FILLER}*+(?:template|템플릿|skeleton|example|sample){_FILLER}*+|(?:\w+-)?(?:nnn+|xxx+|yyyy)\b.*",
+    rf"{_FILLER}*+{CUES.source('template')}{_FILLER}*+|(?:\w+-)?(?:nnn+|xxx+|yyyy)\b.*",
     re.IGNORECASE,
 )
 _GUIDE_NAME = re.compile(
@@ -39,6 +41,9 @@ def records_in(location: Location, read: Callable[[str], str | None]) -> list[Re
         return []
     if (_TEMPLATE_NAME.fullmatch(name) and not location.is_numbered) or not (text := read(location.path)):
         return []
+    if UNREADABLE in text:
+        blank = read_record(Page(Section("", 0, 1)), location.path)
+        return [replace(blank, conflicts=("Its file is not UTF-8, so it was not read; save it as UTF-8.",))]
     front_matter, file = outline(location.path, text)
     page = Page(file, front_matter_fields(front_matter))
     may_be_log = location.kind in (LocationKind.LOG, LocationKind.NAMED_FILE)

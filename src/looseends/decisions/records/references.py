@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from looseends.decisions.dates import first_date
 from looseends.decisions.records.record import Reference
+from looseends.text import sentences
+from looseends.text.dates import first_date
 
 _FIRST_MARK = 0xE000
 MARK = "[\ue000-\uefff]"
@@ -30,7 +31,6 @@ _REFERENCE = re.compile(
 _BULLET = re.compile(r"[\s>]*+(?:[-*+•|]|\d{1,3}[.)]) ")
 _STRUCK_OUT = re.compile(r"~~[^~]*~~|<(?:s|del)>[^<]*</(?:s|del)>|^\W*\[ \].*")
 _ORNAMENT = re.compile(r"\[[xX!]\w*\]|:[a-z_]+:(?!`)|(?<!\w)_+|_+(?!\w)|[*`\"'\[\]]")
-_END_OF_SENTENCE = re.compile(r"(?<=[.!?。])(?<!\d\.\d\.)(?<! \d\.)(?<! \d\d\.) (?=\D)|(?<=\d\.) (?=[A-Z])")
 
 
 @dataclass(frozen=True)
@@ -50,14 +50,14 @@ def sentences_in(text: str) -> Iterator[Sentence]:
         paragraph = paragraph[bullet.end() if bullet else 0 :][:_LONGEST_PARAGRAPH]
         masked, references = _masked(_STRUCK_OUT.sub("", re.sub(MARK, "", paragraph)))
         plain = " ".join(_ORNAMENT.sub("", masked.replace("'s ", "’s ")).split())
-        for sentence in filter(None, _END_OF_SENTENCE.split(plain)):
+        for sentence in sentences.sentences_in(plain):
             yield Sentence(sentence, references, bool(bullet))
 
 
 def id_at_start(text: str) -> tuple[str, str]:
     """Return the series and the number that open a name, such as `adr` and `7`. Either may be empty."""
     found = re.match(r"\W{0,3}(?:([a-z]{1,8})(?:-[a-z]{1,10}(?=-))?[-_ ]?#?)?(\d{1,14})", text, re.IGNORECASE)
-    if found is None or ((day := first_date(text[:40])) and day.start() == found.start(2)):
+    if found is None or ((day := first_date(text[:40])) and day.start == found.start(2)):
         return "", ""
     return (found[1] or "").lower(), found[2].lstrip("0") or "0"
 

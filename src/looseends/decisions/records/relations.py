@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from looseends.decisions.records.cues import wording
 from looseends.decisions.records.record import Reference
 from looseends.decisions.records.references import MARK, Sentence, sentences_in
+from looseends.decisions.records.roles import CUES
 from looseends.decisions.records.statuses import is_limited
 
 _BARE_NUMBER = r"#?\d{1,5}(?![\w/-]|\.\d)"
@@ -13,24 +13,25 @@ _ONE = rf"(?:{MARK}|{_BARE_NUMBER})"
 _LIST = rf"{_ONE}(?:(?: ?\([^()]*\))?(?:,? and |, ?| ?[&+/] ?| ){_ONE})*"
 # The subject must be the record itself: "the cache is replaced by ADR-7" is about the cache.
 _BREAK = r"(?:^|[;(|—,]| [-–] )"
-_LEAD_IN = rf"(?:(?!{MARK})[\W\d]){{0,30}}+(?:(?:{wording('lead_ins')}|accepted|status:) ){{0,4}}"
+_LEAD_IN = rf"(?:(?!{MARK})[\W\d]){{0,30}}+(?:(?:{CUES.source('lead_ins')}|accepted|status:) ){{0,4}}"
 _ANNOUNCED = rf":? ?(?:the )?(?:(?P<list>{_LIST})|$)"
 _POINTER = re.compile(
-    rf"(?:\W*?|\w+ ?[-–—(,;:→] ?)(?:{wording('pointer')}:? )?(?P<list>{_LIST})", re.IGNORECASE
+    rf"(?:\W*?|\w+ ?[-–—(,;:→] ?)(?:{CUES.source('pointer')}:? )?(?P<list>{_LIST})", re.IGNORECASE
 )
 _PIECE = re.compile(
-    rf"{wording('pieces')} of (?:the )?({MARK})|({MARK})(?:’s|(?: \w+)? {wording('pieces')}(?![a-z]))",
+    rf"{CUES.source('pieces')} of (?:the )?({MARK})"
+    rf"|({MARK})(?:’s|(?: \w+)? {CUES.source('pieces')}(?![a-z]))",
     re.IGNORECASE,
 )
-_NONE = re.compile(r"\W*+(?:none|nothing|no|n/?a|없음)\b|[-–—] ?\(", re.IGNORECASE)
+_NONE = re.compile(rf"\W*+{CUES.source('nothing')}\b|[-–—] ?\(", re.IGNORECASE)
 
 
 class Relation:
     """One direction of supersession, by the name of its cues."""
 
     def __init__(self, cue: str) -> None:
-        self._before = re.compile(rf"{_BREAK}{_LEAD_IN}{wording(cue)}{_ANNOUNCED}", re.IGNORECASE)
-        self._after = re.compile(rf"{_BREAK}{_LEAD_IN}(?P<list>{MARK}) ?{wording(f'{cue}_after')}")
+        self._before = re.compile(rf"{_BREAK}{_LEAD_IN}{CUES.source(cue)}{_ANNOUNCED}", re.IGNORECASE)
+        self._after = re.compile(rf"{_BREAK}{_LEAD_IN}(?P<list>{MARK}) ?{CUES.source(f'{cue}_after')}")
 
     def stated_in(self, text: str) -> Iterator[Reference]:
         """Yield the references after "supersedes" or its like, in the sentence or in bullets below it."""

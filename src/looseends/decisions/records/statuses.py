@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from looseends.decisions.dates import certain_date_in, first_date
-from looseends.decisions.records.cues import any_of, wording
 from looseends.decisions.records.references import MARK, sentences_in
+from looseends.decisions.records.roles import CUES
 from looseends.model.decisions import Status
+from looseends.text.dates import certain_date_in, first_date
 
 # The order in which a record passes through them. Authors append, so the furthest is the latest.
 _PROGRESS = (
@@ -17,21 +17,21 @@ _PROGRESS = (
 )
 ENDED = frozenset(_PROGRESS[3:])
 
-_WORD = "|".join(f"(?P<{status}>{any_of('statuses', status)})" for status in _PROGRESS[1:])
+_WORD = "|".join(f"(?P<{status}>{CUES.source(status)})" for status in _PROGRESS[1:])
 _STATUS = re.compile(
-    rf"[\W\d_]*+(?:{wording('lead_ins')} ){{0,3}}(?P<partly>{wording('partly')} ?)?"
-    rf"(?:{_WORD}|(?P<amended>{wording('amended')}))(?!\w)",
+    rf"[\W\d_]*+(?:{CUES.source('lead_ins')} ){{0,3}}(?P<partly>{CUES.source('partly')} ?)?"
+    rf"(?:{_WORD}|(?P<amended>{CUES.source('amended')}))(?!\w)",
     re.IGNORECASE,
 )
 _WHOLE_WORD = re.compile(rf"\W*+(?:{_WORD})\W*+(?:by\b.*)?", re.IGNORECASE)
-_NO_ADJECTIVE = re.compile(rf" ?(?:$|[^\w :]|:? ?\d|{wording('after_status')}\b)", re.IGNORECASE)
-_SUCCESSOR_FIRST = re.compile(rf"\W*?(?:{wording('lead_ins')} )?{MARK} ?{wording('successor_after')}")
+_NO_ADJECTIVE = re.compile(rf" ?(?:$|[^\w :]|:? ?\d|{CUES.source('after_status')}\b)", re.IGNORECASE)
+_SUCCESSOR_FIRST = re.compile(rf"\W*?(?:{CUES.source('lead_ins')} )?{MARK} ?{CUES.source('successor_after')}")
 _REMARK_ON_ANOTHER = re.compile(rf"(?<={MARK}) ?\((?!was\b)[^()]*\)")
 _BREAK = re.compile(r"[;→]|->|=>|(?:[(,—]| [-–/] )(?! ?\d| ?[A-Z][a-z]+\.? \d)")
-_PARTLY = rf"(?<!\w){wording('partly')}(?!\w)"
+_PARTLY = rf"(?<!\w){CUES.source('partly')}(?!\w)"
 _LIMITED = re.compile(
     rf"^(?:(?!{MARK}).)*{_PARTLY}|{MARK}[^.;]{{0,3}} ?{_PARTLY}"
-    rf"|{MARK}(?:(?: ?\([^()]*\))? {wording('scopes')}\b| ?\([^()]*\bonly\b)"
+    rf"|{MARK}(?:(?: ?\([^()]*\))? {CUES.source('scopes')}\b| ?\([^()]*\bonly\b)"
     r"(?!.{0,20}(?:histor|referen|detail))",
     re.IGNORECASE,
 )
@@ -94,7 +94,7 @@ def is_limited(sentence: str) -> bool:
 
 def _step(clause: str, is_prose: bool, is_partial: bool) -> Step | None:
     day = first_date(clause)
-    words = clause[day.end() :] if day and not any(map(str.isalpha, clause[: day.start()])) else clause
+    words = clause[day.end :] if day and not any(map(str.isalpha, clause[: day.start])) else clause
     if _SUCCESSOR_FIRST.match(words):
         return Step(Status.ACCEPTED, is_implied=True) if is_partial else Step(Status.SUPERSEDED)
     found = _STATUS.match(words)

@@ -7,7 +7,7 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from looseends.delivery import context_items, cues, keys
+from looseends.delivery import context_items, keys, vocabulary
 from looseends.delivery.expiry import has_aged
 from looseends.model.context import Citation, ContextItem
 from looseends.model.decisions import Decision, RecordedKeep, Status
@@ -67,7 +67,7 @@ class InForce:
     def watched_names(self) -> list[str]:
         """The start of each word of what decisions retired or set, which any way to spell it must have."""
         words = (word for found in self._retirements for word in keys.words_in(found.name))
-        return sorted({word.casefold()[:4] for word in words} - cues.stems("empty"))
+        return sorted({word.casefold()[:4] for word in words} - vocabulary.stems("empty"))
 
     @property
     def record_digest(self) -> str:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import date
 
 from looseends.decisions.assignments import key_of
-from looseends.decisions.scopes import bare, environments_among
 from looseends.decisions.status import STUCK
 from looseends.errors import LooseEndsError
 from looseends.model.decisions import Decision
 from looseends.services.decisions.registry import Registry
+from looseends.text.environments import bare, environments_among
 from looseends.text.words import query_terms, terms_of
 
 

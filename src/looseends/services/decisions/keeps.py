@@ -1,6 +1,5 @@
 """What people have said that bears on a scan: recording it, and gathering it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import date
@@ -13,6 +12,7 @@ from looseends.services.arguments import checked_patterns, sentence_of
 from looseends.services.ids import fresh_id
 from looseends.services.workspace import Workspace
 from looseends.store.event_log import Log
+from looseends.text.dates import deadline_at_start, looks_like_a_date
 
 IN_FORCE = "in force"
 
@@ -120,10 +120,13 @@ def _keep(event: Event) -> RecordedKeep:
 
 
 def _end(until: str | None) -> str | None:
-    """Anything that looks like a date must be one. The rest is a tag, which need not exist yet."""
-    if until is None or not re.fullmatch(r"\d{1,4}([-/])\d\d?\1\d{1,4}|\d\d?\.\d\d?\.\d{4}|.*\s.*|", until):
-        return until
-    try:
-        return date.fromisoformat(until).isoformat()
-    except ValueError:
-        raise LooseEndsError(f"{until!r} is neither a date nor a tag; write YYYY-MM-DD") from None
+    """Return a date in ISO form, or else a tag, which need not exist yet. Refuse a date that is none."""
+    if until is None:
+        return None
+    found = deadline_at_start(until := until.strip(), date.today())
+    is_whole = found is not None and found.text == until
+    if found and is_whole and found.day:
+        return found.day.isoformat()
+    if is_whole or looks_like_a_date(until) or len(until.split()) != 1:
+        raise LooseEndsError(f"{until!r} is neither a date nor a tag; write YYYY-MM-DD")
+    return until

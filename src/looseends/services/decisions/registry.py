@@ -1,6 +1,5 @@
 """Proposing, ruling, and asking what stuck."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -19,9 +18,8 @@ from looseends.services.files import Files, files_of, relative_places
 from looseends.services.ids import the_one
 from looseends.services.workspace import Workspace
 from looseends.store.event_log import Log
+from looseends.text.sentences import sentences_of_blocks
 from looseends.text.words import query_terms, terms_of
-
-_SENTENCE_END = re.compile(r"[.!?]\s|\n\s*[\n*|-]")
 
 
 @dataclass(frozen=True)
@@ -121,7 +119,7 @@ def awaiting_a_verdict(decisions: Iterable[Decision]) -> list[Decision]:
 def _wordings(decision: Decision) -> list[str]:
     """A record is found by one sentence of what it decides. Words scattered over a page mean little."""
     names = (decision.title, decision.scope, *decision.retires, decision.use)
-    sentences = _SENTENCE_END.split(decision.statement) if decision.is_record else ()
+    sentences = sentences_of_blocks(decision.statement.replace("\n|", "\n\n")) if decision.is_record else ()
     return [" ".join(filter(None, names)), *sentences]
 
 

@@ -15,6 +15,7 @@ from looseends.model.turns import Role, Turn
 from looseends.services.ids import id_for
 from looseends.store.event_log import Log
 from looseends.store.redaction import redact
+from looseends.text.stems import stem
 from looseends.threads.readers import read_source
 from looseends.threads.readers.turn_buffer import TurnBuffer
 from looseends.threads.source import Source
@@ -90,9 +91,13 @@ class _Record:
         earlier = list(self._earlier)
         for number, correction in enumerate(prompt.corrections):
             point = _hashed(correction.point)
-            repeated = [event for event in earlier if point.repeats(_point_in(event))]
+            repeated = [event for event in earlier if point.repeats(_point_in(event, correction.sentence))]
             lesson = (repeated and repeated[0].text("lesson")) or id_for("lesson", prompt.marks[0], number)
-            sides = {"wanted": sorted(point.wanted), "unwanted": sorted(point.unwanted)}
+            sides = {
+                "wanted": sorted(point.wanted),
+                "unwanted": sorted(point.unwanted),
+                "stemmer": "snowball",
+            }
             where = {"transcript": self._transcript, "turn": prompt.turn, "marks": prompt.marks}
             event = new_event("correction", self._place, is_private=True, lesson=lesson, **sides, **where)
             self._earlier.append(event)
@@ -111,8 +116,11 @@ def _candidate(lesson: str, text: str, corrections: Sequence[Event]) -> Event:
     return new_event("lesson", lesson, is_private=True, candidate=True, text=text, evidence=evidence)
 
 
-def _point_in(event: Event) -> Point:
-    return Point(frozenset(event.texts("wanted")), frozenset(event.texts("unwanted")))
+def _point_in(event: Event, sentence: str) -> Point:
+    """The first release stored other stems. Each began its word, so the new sentence's words find them."""
+    words = () if event.text("stemmer") else re.findall("[a-z]+", sentence.lower())
+    renewed = {_hash(word[:end]): _hash(stem(word)) for word in words for end in range(3, len(word) + 1)}
+    return Point(*(frozenset(renewed.get(one, one) for one in event.texts(side)) for side in Point._fields))
 
 
 def _is_taught(log: Log, point: Point) -> bool:
@@ -125,9 +133,7 @@ def _is_taught(log: Log, point: Point) -> bool:
 
 
 def _hashed(point: Point) -> Point:
-    return Point(
-        *(frozenset("-" * stem.startswith("-") + id_for(stem)[:6] for stem in side) for side in point)
-    )
+    return Point(*(frozenset(map(_hash, side)) for side in point))
 
 
 def _may_have_gained_one(file: Path, known_bytes: int) -> bool:
@@ -148,3 +154,7 @@ def _read(file: Path, start: int, hear: Callable[[Turn], None]) -> None:
         stream.seek(start)
         read_source(Source(stream, str(file)), buffer)
     buffer.finish()
+
+
+def _hash(term: str) -> str:
+    return "-" * term.startswith("-") + id_for(term)[:6]

@@ -200,7 +200,10 @@ class View:
         if project.history.unseen:
             commits = counted(project.history.unseen, "commit")
             yield f"this clone is partial, so {commits} could not be read in full; nothing was fetched"
+        readable = filter(project.tree.is_listable, project.tree.documents.values())
+        garbled = {document.path for document in readable if document.is_garbled and not document.historical}
         for paths, noun, why in (
+            (garbled, "file", "not searched, and must be saved as UTF-8"),
             (self.files.submodules, "submodule", "not entered"),
             (self.files.unread, "file", "too large, absent or unreadable, and not read"),
         ):

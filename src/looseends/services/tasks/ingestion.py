@@ -8,7 +8,6 @@ from functools import cached_property
 from pathlib import Path
 
 from looseends.decisions import notes
-from looseends.decisions.dates import DateError
 from looseends.errors import LooseEndsError
 from looseends.model.events import Event, new_event
 from looseends.services.decisions.records import records_in
@@ -18,7 +17,8 @@ from looseends.services.tasks.task_list import events_from_commits
 from looseends.services.tasks.transcripts import events_of_transcript
 from looseends.services.workspace import Workspace
 from looseends.store.redaction import redact
-from looseends.text.decoding import decode
+from looseends.text.dates import DateError
+from looseends.text.decoding import UNREADABLE, EncodingError, decode
 from looseends.threads import format_detection
 
 _SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".rst", ".adoc", ".org", ".log", ".json", ".jsonl", "")
@@ -104,6 +104,8 @@ class _Reader:
     def _claims(self, file: Path, path: str, text: str | None) -> Iterator[Event]:
         if text is None:
             raise LooseEndsError(f"{file} is not text, or is over 4 MiB; give a note")
+        if UNREADABLE in text:
+            raise EncodingError(path)
         try:
             claims = notes.claims_in(text, file.name)
         except DateError as error:

@@ -13,7 +13,7 @@ from looseends.model.tasks import Proof, State, Task
 from looseends.services.arguments import checked_patterns, pattern_of, sentence_of
 from looseends.services.ids import UnknownIdError, fresh_id, the_one
 from looseends.services.workspace import Workspace
-from looseends.threads.tasks.due import moment_of
+from looseends.text.dates import moment_of
 from looseends.threads.tasks.status import task_in
 
 THREAD_VARIABLE = "LOOSEENDS_THREAD"

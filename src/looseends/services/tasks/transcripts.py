@@ -12,9 +12,9 @@ from looseends.services.ids import id_for
 from looseends.services.lessons.candidates import events_of_corrections
 from looseends.services.tasks.task_list import change, head_of
 from looseends.services.workspace import Workspace
+from looseends.text.dates import deadline_in, moment_of
 from looseends.text.display import counted
 from looseends.threads import follow_up
-from looseends.threads.tasks.due import due_date, moment_of
 from looseends.threads.tasks.status import task_in
 
 _STATES = {
@@ -117,7 +117,7 @@ class _Reading:
         if loop.kind is LoopKind.DECISION:
             return new_event("claim", item, is_private=True, applied=day, **fields)
         fields |= {"kind": loop.kind, "owner": loop.owner, "condition": loop.condition, "after": head}
-        due = due_date(loop.when, day) if loop.when and day else None
+        due = deadline_in(loop.when, day) if loop.when and day else None
         return new_event("loop", item, is_private=True, said=moment and moment.isoformat(), due=due, **fields)
 
     def _brought_up_to_date(self, item: str, loop: ThreadLoop) -> Iterator[Event]:

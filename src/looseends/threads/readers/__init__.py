@@ -6,6 +6,7 @@ from itertools import chain
 
 from looseends.errors import LooseEndsError
 from looseends.model.turns import Role
+from looseends.text.decoding import UNREADABLE, EncodingError
 from looseends.threads.readers import (
     aider,
     chat,
@@ -36,6 +37,7 @@ _CODE_LINE = re.compile(r"[;{}(]\s*$|\w\(.*\)|\w ?= ?\S|^\s*(?:import|def|class)
 
 def read_source(source: Source, buffer: TurnBuffer) -> str:
     """Read it into the draft, and return the name of its format."""
+    buffer.name = source.name
     format_name = _read_whole_lines(source, buffer)
     if source.has_dropped_a_line:
         buffer.skip()
@@ -56,7 +58,7 @@ def _read_whole_lines(source: Source, buffer: TurnBuffer) -> str:
         chat.read(source.lines(), buffer)
         return chat.NAME
     if not _is_speech(source.head):
-        raise _unrecognised(source.name)
+        raise EncodingError(source.name) if UNREADABLE in source.head else _unrecognised(source.name)
     for line in source.lines():
         buffer.say(Role.PERSON, line)
     return "lines"

@@ -2,6 +2,8 @@
 
 import re
 
+from looseends.threads.cue_text import LINE_CUES
+
 Layout = re.Pattern[str]
 """It matches the label at the start of a line, with the groups `speaker` and perhaps `time`."""
 
@@ -34,14 +36,7 @@ _WEIGHTS = {
     NAME_IN_BOLD: 1,
     COLON: 1,
 }
-_NOT_NAMES = frozenset(
-    """action agenda agreed answer attendees author chair chat community conversation date decision
-    description edit error example fixme from http https layout location log meeting minutes
-    next note notes participants present proposal proposed ps question re reason regrets
-    resolution resolved result scribe scribenick session source status step subject subtopic
-    summary tags thread time title todo topic transcript update url warning
-    날짜 제목 참고 메모 결정 안건""".split()
-)
+_NOT_NAMES = frozenset(LINE_CUES.words("label"))
 _LINES_SAMPLED = 600
 _TITLE_LINES = 3
 

@@ -5,19 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from looseends.model.turns import UNKNOWN_SPEAKER, Call, Role, Turn
+from looseends.text.decoding import UNREADABLE, EncodingError
+from looseends.threads.cue_text import LINE_CUES
 from looseends.threads.readers import injected
 from looseends.threads.readers.calls import call_of
 
 _HELD_TURNS = 400
 _HELD_CALLS = 200  # for each turn
 _SPEAKERS = {Role.USER: "user", Role.AGENT: "assistant", Role.PERSON: UNKNOWN_SPEAKER}
-_ROLES = {
-    **dict.fromkeys("user human you me owner 사용자 유저".split(), Role.USER),
-    **dict.fromkeys(
-        "assistant agent ai model bot gpt chatgpt claude codex gemini copilot 어시스턴트 에이전트".split(),
-        Role.AGENT,
-    ),
-}
+_ROLES = {word: role for role in (Role.USER, Role.AGENT) for word in LINE_CUES.words(role.name.lower())}
 
 
 def role_of(speaker: str) -> Role:
@@ -40,6 +36,7 @@ class TurnBuffer:
     """Readers write here. Each turn is passed on once it is too old to change."""
 
     def __init__(self, on_turn: Callable[[Turn], None]) -> None:
+        self.name = "the transcript"
         self.has_speech = False
         self.skipped = 0
         """Rows that could not be read, or that hold nothing that their format knows."""
@@ -65,6 +62,8 @@ class TurnBuffer:
         text = injected.spoken(text, role)
         if not text:
             return
+        if UNREADABLE in text or UNREADABLE in speaker:
+            raise EncodingError(self.name)
         self.has_speech = True
         if key is not None and key in self._turn_with_key:
             self._turn_with_key[key].text = text

@@ -4,19 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 
+from looseends.text.cues import Cues
+from looseends.threads.tool_actions import EDITS
 from looseends.threads.topics import Topic, topic_of
 
+_CUES = Cues("tasks")
 _ID = re.compile(r"(?<!\w)[0-9a-f]{7,12}(?!\w)")
-_ONLY_A_REFERENCE = re.compile(
-    r"(?i)\b(?:refs?|see|re|related to|part of|towards?|for|reopens?)\W{1,3}(?:loop\W{1,2})?$"
-)
-_UNFINISHED = re.compile(
-    r"(?i)\b(?:wip|draft|start|begin|began|prepar|partial|part |step |toward|todo|plan"
-    r"|attempt|try |revert|not\b|stub)|n't|일부|준비|시작"
-)
 _PREFIX = re.compile(r"^(feat|chore|refactor|style|perf|build|ci)(?:\(([^)]*)\))?!?:")
 _PULL_REQUEST = re.compile(r"\(#\d+\)$")
-_EDITS = frozenset(("make", "fix", "change"))
 
 
 class Commits:
@@ -32,9 +27,9 @@ class Commits:
             if self.has_reverted(subject) or subject.startswith(("Revert ", "Merge ")):
                 continue
             for found in _ID.finditer(message):
-                if not _ONLY_A_REFERENCE.search(message[max(0, found.start() - 20) : found.start()]):
+                if not _CUES.found("reference", message[max(0, found.start() - 20) : found.start()]):
                     self._naming[found[0]].append(position)
-            if not _UNFINISHED.search(subject):
+            if not _CUES.found("unfinished", subject):
                 self._topics[position] = topic = topic_of(_PREFIX.sub(r"\2", _PULL_REQUEST.sub("", subject)))
                 for thing in topic.things:
                     self._about[thing].append(position)
@@ -53,7 +48,7 @@ class Commits:
         for position in self._about.get(rarest, ()):
             done = self._topics[position]
             is_same_verb = not task.verbs.isdisjoint(done.verbs)
-            is_compatible = is_same_verb or (task.verbs | done.verbs <= _EDITS and len(task.things) > 1)
+            is_compatible = is_same_verb or (task.verbs | done.verbs <= EDITS and len(task.things) > 1)
             is_about_little_else = len(done.things) <= 2 * len(task.things) + (len(task.things) > 1)
             if task.things <= done.things and is_compatible and is_about_little_else:
                 yield position
