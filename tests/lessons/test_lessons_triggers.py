@@ -1,5 +1,8 @@
 """Which expressions may be a trigger."""
 
+import re
+import warnings
+
 import pytest
 
 from looseends.lessons.regex_cost import problem_with
@@ -19,6 +22,14 @@ git\s+push(?!.*--dry-run)
 curl .*\| *(ba)?sh
 ^.*a.*b
 배포\s+시작
+^(?:\w|\d)*b
+^(?:a\w|a\d)*b
+[](+*]+x
+\(a+\)+x
+(?#(a+)x{,}
+(?x) git \s+ push  # (a+)+x
+(?i)^(?-i:ab|AB)+x
+\101\0\N{DIGIT ONE}{y}
 """
 SLOW = r"""
 (a+)+$
@@ -42,6 +53,11 @@ a{0,99}a{0,99}a{0,99}b
 a.*b.*c
 (?:ab)*(?:ab)*c
 (?:){999999999}x
+^(?:ab|a[b])*c
+(?x) ( a + ) + $
+(a+)(?#comment)+$
+^(?i:ab|AB)+x
+(?P<name>a{1,}){,}b
 (?:(?:\b){1000}){1000}x
 """
 
@@ -68,9 +84,17 @@ def test_a_shorter_text_allows_more():
         ("(?<=a+)b", "not a regular expression"),
         ("[[:alpha:]]", "not a regular expression"),
         (r"(\w+) \1", "refers back"),
+        ("(?P<word>a)(?P=word)", "refers back"),
+        ("(a)?(?(1)b|c)", "refers back"),
         ("a" * 501, "longer than"),
         ("^" + "(?:a" * 60 + "){2}" * 60, "backtrack"),
     ],
 )
 def test_what_cannot_be_compiled_or_judged_is_refused(expression, words):
     assert words in problem_with(expression, 4096)
+
+
+def test_the_verdict_does_not_depend_on_what_was_compiled_before():
+    with warnings.catch_warnings(action="ignore"):
+        re.compile("[[:digit:]]")
+    assert "not a regular expression" in problem_with("[[:digit:]]", 4096)
