@@ -117,7 +117,7 @@ def test_a_job_goes_on_when_the_server_is_down(ann):
 
 
 def test_a_job_goes_on_when_the_server_says_nothing(ann, monkeypatch):
-    monkeypatch.setattr(client, "JOB", client.Waiting(0.2, 30))
+    monkeypatch.setattr(client, "JOB", client.Timeouts(0.2, 30))
     with socket.create_server(("127.0.0.1", 0)) as mute:
         [warning] = before_a_job(ann, f"postgresql://127.0.0.1:{mute.getsockname()[1]}/x")
     assert "no answer in 0.2 seconds" in warning
@@ -125,7 +125,7 @@ def test_a_job_goes_on_when_the_server_says_nothing(ann, monkeypatch):
 
 def test_a_job_goes_on_when_the_server_stalls_midway(db, ann, monkeypatch):
     ann("sync", db.url)
-    monkeypatch.setattr(client, "JOB", client.Waiting(1, 30))
+    monkeypatch.setattr(client, "JOB", client.Timeouts(1, 30))
     db.sql(  # it outlasts the server's own timeout, as a frozen server would
         """CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(60);
             EXCEPTION WHEN query_canceled THEN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
@@ -144,7 +144,7 @@ def test_jobs_that_run_out_of_time_still_get_there(db, ann, bob, monkeypatch):
     ann("sync", db.url)
     ticks = iter(range(10**6))
     monkeypatch.setattr(exchange, "PAGE", 2)
-    monkeypatch.setattr(client, "JOB", client.Waiting(30, in_all=12))
+    monkeypatch.setattr(client, "JOB", client.Timeouts(30, total=12))
     monkeypatch.setattr("looseends.sync.connection.monotonic", lambda: next(ticks))  # a second a question
     warnings = [before_a_job(bob, db.url) for _ in range(8)]
     assert "took over 12 seconds" in warnings[0][0]

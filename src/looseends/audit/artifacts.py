@@ -1,4 +1,4 @@
-"""The verdict on each file: its chain, or why it has none."""
+"""For each file, the chain by which it reaches an agent, or why there is none."""
 
 import posixpath
 import re
@@ -8,7 +8,7 @@ from dataclasses import replace
 from looseends.audit.intent import Intent
 from looseends.audit.model import Artifact, ArtifactKind, Footing, Terminator
 from looseends.audit.routes import first_unread_line
-from looseends.audit.survey import Survey, is_archived, is_foreign
+from looseends.audit.survey import Survey, is_archived, is_vendored
 from looseends.model.decisions import Decision, Status
 
 _FOR_PEOPLE = re.compile(
@@ -24,25 +24,27 @@ def artifacts_in(survey: Survey, intent: Intent, records: Sequence[Decision]) ->
     imported = {
         route.chain[-1]: ArtifactKind.INSTRUCTIONS
         for route in survey.all_routes()
-        if route.footing is Footing.IMPORT and not is_foreign(route.entry.path)
+        if route.footing is Footing.IMPORT and not is_vendored(route.entry.path)
     }
     for path, kind in (imported | survey.artifacts).items():
-        artifact = _judged(survey, intent, path, kind, statuses.get(path, set()))
+        artifact = _artifact(survey, intent, path, kind, statuses.get(path, set()))
         yield artifact
         for name in survey.tree.names_of(path)[1:]:
-            if name in survey.tree.links and not is_foreign(name):
+            if name in survey.tree.links and not is_vendored(name):
                 yield _as_link(survey, artifact, name)
 
 
-def _judged(survey: Survey, intent: Intent, path: str, kind: ArtifactKind, statuses: set[Status]) -> Artifact:
+def _artifact(
+    survey: Survey, intent: Intent, path: str, kind: ArtifactKind, statuses: set[Status]
+) -> Artifact:
     routes = survey.routes_to(path)
     best = next(iter(routes.values()), None)
     if Status.ACCEPTED in statuses and survey.our_hooks and not (best and best.is_in_context):
         return delivered(survey, path, kind)
     if best is None:
-        excuse = _excuse(path, statuses) or _hinted_at(survey, path)
-        evidence = None if excuse else intent.evidence_for(path)
-        why = excuse or _fault(survey, path) or _why_not(survey, path)
+        exemption = _exemption(path, statuses) or _hinted_at(survey, path)
+        evidence = None if exemption else intent.evidence_for(path)
+        why = exemption or _why_not(survey, path)
         return Artifact(path, kind, False, why=why, is_complaint=evidence is not None, evidence=evidence)
     terminator = best.entry.terminator
     if terminator is Terminator.MANUAL:
@@ -59,13 +61,13 @@ def delivered(survey: Survey, path: str, kind: ArtifactKind) -> Artifact:
 
 
 def _as_link(survey: Survey, target: Artifact, name: str) -> Artifact:
-    """A symbolic link shares its target's fate, and one complaint does for both."""
+    """Return the target's result for a symbolic link to it, without repeating the complaint."""
     is_entry = target.reached and any(entry.path == name for entry in survey.all_entries())
     chain = (name,) if is_entry else (*target.chain, name) if target.chain else ()
     return replace(target, path=name, chain=chain, is_complaint=False, evidence=None)
 
 
-def _excuse(path: str, statuses: set[Status]) -> str | None:
+def _exemption(path: str, statuses: set[Status]) -> str | None:
     if statuses and not statuses & {Status.ACCEPTED, Status.UNKNOWN}:
         return "it is not in force"
     if is_archived(path):
@@ -77,33 +79,28 @@ def _excuse(path: str, statuses: set[Status]) -> str | None:
 
 
 def _hinted_at(survey: Survey, path: str) -> str | None:
-    """An agent has so few files to choose from that a complaint would be a quibble."""
+    """Return an exemption if a reached page narrows the choice to a few files, this one included."""
     if path in survey.scoped:
         return None
     if path in survey.covered:
         return f"only a pattern in {survey.covered[path]} covers it"
     folder, skill = posixpath.dirname(path), survey.graph.skill_of(path)
-    if skill != folder and any(
-        skill and survey.graph.skill_of(one) == skill for one in _pointers(survey, folder)
-    ):
+    if skill and skill != folder and skill in map(survey.graph.skill_of, _pointers(survey, folder)):
         return "its skill names only the folder that it is in"
     return None
 
 
 def _pointers(survey: Survey, folder: str) -> list[str]:
-    """Return the reached files that name a folder, the surest first."""
+    """Return the reached files that name a folder, the most reliable first."""
     sources = sorted(filter(survey.routes_to, survey.graph.folder_pointers.get(folder, ())))
     return sorted(sources, key=lambda source: next(iter(survey.routes_to(source).values())).rank)
 
 
-def _fault(survey: Survey, path: str) -> str | None:
-    """Say what keeps a host from loading a file that was meant for it."""
+def _why_not(survey: Survey, path: str) -> str:
     if path in survey.scoped:
         return "its globs match no file"
-    return survey.refusals.get(path)
-
-
-def _why_not(survey: Survey, path: str) -> str:
+    if path in survey.skipped:
+        return survey.skipped[path]
     for entry in survey.all_entries():
         if first_unread_line(entry, survey.tree) and path in survey.graph.targets(entry.path):
             return f"{entry.path} points to it only after the line where it is cut short"

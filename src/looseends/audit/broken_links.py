@@ -1,4 +1,4 @@
-"""Links and imports that lead nowhere. Whatever may be a sample, or may exist elsewhere, is let be."""
+"""Finds broken links and imports. Targets that may be samples, or exist elsewhere, are skipped."""
 
 import posixpath
 import re
@@ -9,14 +9,14 @@ from looseends.audit.hosts import HOSTS
 from looseends.audit.model import BrokenLink, Footing
 from looseends.audit.references import Reference
 from looseends.audit.routes import HISTORIES
-from looseends.audit.survey import Survey, is_archived, is_foreign
+from looseends.audit.survey import Survey, is_archived, is_vendored
 from looseends.audit.tree import MARKDOWN, Tree, is_outside, join, stem_of
 
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|//|~|www\.|[\w-]+\.(?:com|org|io|dev|net|ai)(?:/|$)")
 _PLACEHOLDER = re.compile(r"[<>{}$*|…]|\.\.\.|(?i:\bpath/to\b|xxx|nnn|yyyy|\b(?:foo|bar|file|filename)\.)")
 # A template's links start from where it will be copied to.
 _TEMPLATE = re.compile(r"(?i)(?:^|[/_.-])(?:templates?|examples?|samples?|assets)[/_.-]")
-# Its line says that the file may be absent, or that it only stands for a kind.
+# The line says that the file may be absent, or is only an example.
 _HEDGE = re.compile(
     r"(?i)\b(?:if|when) (?:\S+ ){0,2}(?:exists?|present)\b|\(optional\)|\bgit-?ignored\b"
     r"|(?:\bexample\**:|\be\.g\.|\bfor example)\W*\["
@@ -25,24 +25,24 @@ _FILE = re.compile(r"[^./]\.[A-Za-z]\w{0,7}$")
 _IMPORTABLE = (*MARKDOWN, ".txt", ".rst")  # `@scope/package.js` and `@app.route` are no imports
 
 
-def broken_links_in(survey: Survey, set_aside: set[str]) -> Iterator[BrokenLink]:
+def broken_links_in(survey: Survey, ignored: set[str]) -> Iterator[BrokenLink]:
     importing = {route.chain[-1] for route in survey.all_routes() if route.expands_imports}
-    for source in filter(_is_kept_up, (survey.artifacts.keys() - set_aside) | importing):
+    for source in filter(_is_maintained, (survey.artifacts.keys() - ignored) | importing):
         lines = enumerate(survey.tree.text(source).split("\n"), 1)
         hedged = {number for number, line in lines if ("[" in line or "@" in line) and _HEDGE.search(line)}
         for reference in survey.graph.references(source):
             is_import = reference.footing is Footing.IMPORT and source in importing
-            is_promise = (is_import or reference.footing is Footing.LINK) and reference.line not in hedged
-            if is_promise and _is_broken(survey, source, reference):
+            must_resolve = (is_import or reference.footing is Footing.LINK) and reference.line not in hedged
+            if must_resolve and _is_broken(survey, source, reference):
                 suggestion = _namesake(survey.tree, reference)
                 yield BrokenLink(source, reference.line, reference.target, is_import, suggestion)
     yield from _dangling(survey)
 
 
-def _is_kept_up(source: str) -> bool:
+def _is_maintained(source: str) -> bool:
     """Whether it is a page whose links ought to work here and today."""
     is_dated = is_archived(source) or stem_of(source).lower() in HISTORIES or "/plans/" in f"/{source}"
-    is_for_elsewhere = is_foreign(source) or _TEMPLATE.search(source)
+    is_for_elsewhere = is_vendored(source) or _TEMPLATE.search(source)
     return source.endswith((*MARKDOWN, "rules")) and not (is_dated or is_for_elsewhere)
 
 
@@ -70,9 +70,9 @@ def _namesake(tree: Tree, reference: Reference) -> str | None:
 
 
 def _dangling(survey: Survey) -> Iterator[BrokenLink]:
-    signs = [f"/{sign}/" for host in HOSTS for sign in (*host.folders, *host.files)]
+    markers = [f"/{marker}/" for host in HOSTS for marker in (*host.folders, *host.files)]
     for link, target in survey.tree.links.items():
-        if any(sign in f"/{link}/" for sign in signs) and not is_foreign(link):
+        if any(marker in f"/{link}/" for marker in markers) and not is_vendored(link):
             if survey.tree.real(link) is None:
                 survey.tree.warnings.add(
                     f"{link} is a link that leaves the project or goes round, so it was not followed"

@@ -37,7 +37,7 @@ def steps_in(tree: Tree, git_hooks: Mapping[str, str]) -> list[Step]:
     steps = [Step((path,), _NOT_RUN.sub("", text)) for path, text in starts.items()]
     waiting = list(_tasks(tree)) if steps else []
     seen = set(starts)
-    for step in steps:  # which grows as it is read
+    for step in steps:  # the list grows during the loop
         called = _called_in(step.text)
         for task in [task for task in waiting if task.task in called]:
             waiting.remove(task)

@@ -1,4 +1,4 @@
-"""Whether a rule's pattern can ever fire. Hosts differ in small ways, so any reading that matches will do."""
+"""Matches rules' globs. Hosts differ in details, so a match in any host's dialect counts."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -19,7 +19,7 @@ def can_fire(tree: Tree, glob: str, base: str = "") -> bool:
         return True
     patterns = patterns_of(glob)
     return len(patterns) == _MOST_EXPANSIONS or any(
-        _is_intricate(pattern)
+        _is_too_complex(pattern)
         or any(matches(tree.files, pattern, folder))
         or _may_appear(tree, pattern, folder)
         for pattern in patterns
@@ -28,7 +28,7 @@ def can_fire(tree: Tree, glob: str, base: str = "") -> bool:
 
 
 def patterns_of(glob: str) -> list[str]:
-    """Spell out its braces."""
+    """Return the glob with its braces expanded."""
     return list(islice(_expanded(_EXTENDED.sub("*", glob[:500])), _MOST_EXPANSIONS))
 
 
@@ -44,13 +44,13 @@ def place_of(glob: str) -> str:
 
 
 def names_a_missing_place(tree: Tree, glob: str, base: str) -> bool:
-    """`src/api/**` goes stale when its folder moves. `src/**/*.jsx` only provides for a kind of file."""
+    """Whether the fixed part is a nested path that is missing, as in `src/api/**` but not `src/**/*.jsx`."""
     place = _WILD.sub("", glob).lstrip("/")
     return "/" in place and not any(tree.has(join(folder, place)) for folder in (base, ""))
 
 
 def matches(paths: Iterable[str], pattern: str, folder: str = "") -> Iterator[str]:
-    if _is_intricate(pattern):
+    if _is_too_complex(pattern):
         return
     pattern = pattern.removeprefix("./")
     literal_brackets = re.sub(r"(?<!\\)[\[\]]", r"\\\g<0>", pattern)  # as in app/[id]/page.tsx
@@ -62,12 +62,12 @@ def matches(paths: Iterable[str], pattern: str, folder: str = "") -> Iterator[st
             yield path
 
 
-def _is_intricate(pattern: str) -> bool:
+def _is_too_complex(pattern: str) -> bool:
     return len(re.findall(r"\*+", pattern)) > _MOST_STARS
 
 
 def _may_appear(tree: Tree, pattern: str, folder: str) -> bool:
-    """What git ignores may be there on another machine."""
+    """Whether a matching file could exist unlisted, for instance because git ignores it."""
     example = join(folder, re.sub(r"\*+", "x", pattern.replace("**/", "")).lstrip("/"))
     return tree.may_have(example)
 

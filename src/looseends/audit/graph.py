@@ -1,4 +1,4 @@
-"""Which files each file leads to."""
+"""The graph of references between files: imports, links and mentions."""
 
 import posixpath
 import re
@@ -12,7 +12,7 @@ from looseends.audit.model import Footing
 from looseends.audit.references import Reference, mentions_in, references_in
 from looseends.audit.tree import MARKDOWN, Tree, folders_of, join, stem_of
 
-OPENING_PAGES = ("README.md", "readme.md", "index.md", "INDEX.md", "_index.md", "SKILL.md")
+_INDEX_PAGES = ("README.md", "readme.md", "index.md", "INDEX.md", "_index.md", "SKILL.md")
 SHELL = (".sh", ".bash")
 SCRIPTS = (*SHELL, ".py", ".js", ".mjs", ".cjs", ".ts", ".ps1", ".rb")
 _PROSE = (*MARKDOWN, "rules", ".txt", ".rst", ".adoc")
@@ -20,8 +20,9 @@ _COMMON_NAME = re.compile(r"(?i)(?:readme|index|skill|agents|claude|gemini|chang
 _CODE_COMMENT = re.compile(r"^[ \t]*(?:#|//|/?\*).*", re.MULTILINE)
 _VARIABLE = re.compile(r"\$?\{[^{}]*\}|<[^<>]*>|\$\w+")
 _URL_PATH = re.compile(r"(?:/(?:blob|tree)/[^/]+/|^(?:file:)?//(?=/))(.+)")
-# The project's root as somebody's machine, a variable or a count of `..` has it.
+# A prefix that stands for the project's root: an absolute path, a variable or `..`.
 _UNKNOWN_START = re.compile(r"(?:[A-Z_]*|~|[A-Za-z]:|\.\.|[${<][^/]*)/")
+_RECORD_NUMBER = re.compile(r"(?i)(?:^|/)(?:adr[-_]?|(?:adrs?|decisions)/)(\d{1,5})(?!\d|-\d\d-)")
 _DEEPEST_ROOT = 12
 
 
@@ -35,7 +36,7 @@ class Edge:
 class Graph:
     def __init__(self, tree: Tree, artifacts: Collection[str]) -> None:
         self._tree, self._artifacts = tree, artifacts
-        self.references = cache(self._references)
+        self.references = cache(lambda path: references_in(tree.page(path)))
         self.edges = cache(self._edges)
         self.edges_in = cache(self._edges_in)
         self.folder_pointers: dict[str, set[str]] = defaultdict(set)
@@ -44,13 +45,11 @@ class Graph:
         self._by_number: dict[int, list[str]] = defaultdict(list)
         for path in artifacts:
             self._beside[posixpath.dirname(path)].append(path)
-            if number := re.search(
-                r"(?i)(?:^|/)(?:adr[-_]?|(?:adrs?|decisions)/)(\d{1,5})(?!\d|-\d\d-)", path
-            ):
+            if number := _RECORD_NUMBER.search(path):
                 self._by_number[int(number[1])].append(path)
 
     def _edges_in(self, source: str, text: str) -> list[Edge]:
-        """Follow the paths in a command or a script. Code reads every file that its pattern matches."""
+        """Return the edges of a command or a script, including every file that its patterns match."""
         mentions = mentions_in(text)
         patterns = (pattern for pattern in _patterns_in(mentions) if pattern.endswith(MARKDOWN))
         matched = (Edge(path, Footing.MENTION) for one in patterns for path in self._matched(one))
@@ -66,18 +65,17 @@ class Graph:
         return {edge.target for edge in self.edges(source)}
 
     def bases_of(self, source: str) -> list[str]:
-        """An agent tries a path from the file's folder, and from each above it."""
+        """Return the folders that a path in this file may be relative to: its own, and each above it."""
         return list(dict.fromkeys(up for name in self._tree.names_of(source) for up in folders_of(name)))
-
-    def _references(self, path: str) -> list[Reference]:
-        return references_in(self._tree.page(path))
 
     def _edges(self, source: str) -> list[Edge]:
         if not source.endswith(_PROSE):
             return self._edges_in(source, _CODE_COMMENT.sub("", self._tree.text(source)))
         references = self.references(source)
         edges = [*self._resolved(source, references), *self._by_name(source)]
-        if skill := self.skill_of(source):  # whose `references/<language>.md` says just which file to open
+        if skill := self.skill_of(
+            source
+        ):  # a skill's `references/<language>.md` is specific enough to follow
             for pattern in _patterns_in(references):
                 edges += (Edge(path, Footing.MENTION) for path in self._matched(pattern, f"{skill}/"))
         return edges
@@ -102,9 +100,9 @@ class Graph:
             yield from (Edge(target, footing, reference.line) for target in targets or ())
 
     def _at(self, source: str, path: str, bases: list[str]) -> list[str] | None:
-        """Return the file, or a folder's opening pages, or None if there is no such place."""
+        """Return the file, or a folder's index pages, or None if the path does not exist."""
         tree = self._tree
-        if _COMMON_NAME.fullmatch(path):  # of the many files so named, only a near one can be meant
+        if _COMMON_NAME.fullmatch(path):  # many files have this name, so only a near one counts
             places = (join(base, path) for base in (bases[0], self.skill_of(source) or "", ""))
             return [tree.files[place] for place in places if place in tree.files][:1]
         for place in (join(base, path.lstrip("/")) for base in bases):
@@ -112,9 +110,8 @@ class Graph:
                 return [file]
             if place in tree.folders:
                 self.folder_pointers[tree.real(place) or place].add(source)
-                return [
-                    tree.files[page] for name in OPENING_PAGES if (page := f"{place}/{name}") in tree.files
-                ]
+                pages = (f"{place}/{name}" for name in _INDEX_PAGES)
+                return [tree.files[page] for page in pages if page in tree.files]
         return None
 
     def _by_tail(self, source: str, path: str) -> list[str]:
@@ -135,16 +132,15 @@ class Graph:
         return globs.matches(near, f"**/{pattern}")
 
     def _by_name(self, source: str) -> Iterator[Edge]:
-        """A file is also named by "ADR-12", or by its stem in a text that names its folder."""
+        """Yield the files named as "ADR-12", or by their stem in a text that names their folder."""
         text = self._tree.text(source)
         for number in set(re.findall(r"(?i)\bADR[-_ #]{0,2}(\d{1,5})\b", text)):
             yield from (Edge(path, Footing.MENTION) for path in self._by_number.get(int(number), ()))
         words = set(re.findall(r"[\w-]+", text))
         skill = self.skill_of(source)
         for folder, paths in self._beside.items():
-            if source in self.folder_pointers.get(folder, ()) or (
-                skill and f"{folder}/".startswith(f"{skill}/")
-            ):
+            is_in_skill = skill and f"{folder}/".startswith(f"{skill}/")
+            if is_in_skill or source in self.folder_pointers.get(folder, ()):
                 yield from (Edge(path, Footing.MENTION) for path in paths if _is_named(path, words))
 
     def skill_of(self, path: str) -> str | None:
@@ -158,7 +154,7 @@ def path_in(target: str) -> str:
 
 
 def imported(tree: Tree, source: str, path: str) -> str | None:
-    """An import starts from its own file's folder, and from nowhere else."""
+    """Return the imported file. An import is relative only to its own file's folder."""
     places = (join(posixpath.dirname(name), path) for name in tree.names_of(source))
     return next((tree.files[place] for place in places if place in tree.files), None)
 
@@ -172,6 +168,6 @@ def _patterns_in(references: Iterable[Reference]) -> Iterator[str]:
 
 
 def _is_named(path: str, words: set[str]) -> bool:
-    """A stem of one plain word could turn up by chance."""
+    """Whether the words include the file's stem. One plain word could be chance, so it does not count."""
     stem = stem_of(path)
     return stem in words and not stem.isalpha()

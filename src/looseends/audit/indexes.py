@@ -23,9 +23,8 @@ def incomplete_indexes_in(survey: Survey) -> Iterator[IncompleteIndex]:
         folder, name = posixpath.split(index)
         if index == real and folder in folders and (kind := _INDEX.fullmatch(name)):
             files = folders[folder]
-            linked = {
-                edge.target for edge in survey.graph.edges(index) if edge.footing is not Footing.MENTION
-            }
+            edges = survey.graph.edges(index)
+            linked = {edge.target for edge in edges if edge.footing is not Footing.MENTION}
             named = survey.graph.targets(index)
             text = survey.tree.text(index).lower()
             omitted = tuple(path for path in files if path not in named and stem_of(path).lower() not in text)

@@ -1,4 +1,4 @@
-"""The chains of our own lessons, which end at our hooks or at a build step."""
+"""Audits lessons, which reach an agent through our hooks or through a build step."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,7 +13,7 @@ def path_of(lesson: Lesson) -> str:
     return f"lesson:{lesson.id}"
 
 
-def judged(survey: Survey, lesson: Lesson) -> Artifact:
+def artifact_of(survey: Survey, lesson: Lesson) -> Artifact:
     path, trigger = path_of(lesson), lesson.trigger
 
     def unreached(why: str) -> Artifact:
@@ -30,9 +30,8 @@ def judged(survey: Survey, lesson: Lesson) -> Artifact:
         return unreached("it is stored without being delivered")
     if trigger.kind is TriggerKind.CHECK:
         if step := builds.running(trigger.pattern, survey.steps):
-            return Artifact(
-                path, ArtifactKind.LESSON, True, Terminator.BUILD, (*step.chain, path), Footing.LOADED
-            )
+            chain = (*step.chain, path)
+            return Artifact(path, ArtifactKind.LESSON, True, Terminator.BUILD, chain, Footing.LOADED)
         return unreached(f"neither CI nor a git hook runs `{trigger.pattern}`")
     if any(dead_globs(survey, [lesson])):
         return unreached("its glob matches no file")
@@ -42,15 +41,12 @@ def judged(survey: Survey, lesson: Lesson) -> Artifact:
 
 
 def dead_globs(survey: Survey, lessons: Sequence[Lesson]) -> Iterator[DeadGlob]:
-    for lesson in having(TriggerKind.PATH, lessons):
+    for lesson in with_trigger(TriggerKind.PATH, lessons):
         if lesson.trigger and not globs.can_fire(survey.tree, lesson.trigger.pattern):
             yield DeadGlob(path_of(lesson), None, lesson.trigger.pattern, Evidence.LESSON)
 
 
-def having(kind: TriggerKind, lessons: Sequence[Lesson]) -> list[Lesson]:
-    """Return those that such a trigger delivers."""
-    return [
-        one
-        for one in lessons
-        if one.is_delivered and not one.problem and one.trigger and one.trigger.kind is kind
-    ]
+def with_trigger(kind: TriggerKind, lessons: Sequence[Lesson]) -> list[Lesson]:
+    """Return the delivered lessons that have this kind of trigger."""
+    active = (one for one in lessons if one.is_delivered and not one.problem)
+    return [one for one in active if one.trigger and one.trigger.kind is kind]

@@ -1,4 +1,4 @@
-"""Which of the things kept for agents ever reach one, and by what route."""
+"""The results of an audit: which artifacts reach an agent, and by what route."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -16,7 +16,7 @@ class ArtifactKind(StrEnum):
 
 
 class Terminator(StrEnum):
-    """What sets a chain off, surest first."""
+    """What loads the first file of a chain, most reliable first."""
 
     ALWAYS = "always"
     PATH = "path"
@@ -24,13 +24,13 @@ class Terminator(StrEnum):
     DESCRIPTION = "description"
     BUILD = "build"
     COMMAND = "command"
-    """Made to be typed by a user."""
+    """Invoked by a user."""
     MANUAL = "manual"
     """A rule without a trigger, which waits for a user to attach it."""
 
 
 class Footing(StrEnum):
-    """The weakest step of a chain, surest first. From `LINK` on, the agent must choose to look."""
+    """The weakest reference in a chain, strongest first. From `LINK` on, the agent must choose to look."""
 
     LOADED = "loaded"
     IMPORT = "import"
@@ -39,7 +39,7 @@ class Footing(StrEnum):
 
 
 class Evidence(StrEnum):
-    """What shows that something which never reaches an agent was meant to."""
+    """Evidence that an unreached artifact was meant to reach an agent."""
 
     LESSON = "lesson"
     NAMED = "named"
@@ -66,13 +66,12 @@ class Artifact:
     """From the file that fires to the artifact itself."""
     footing: Footing | None = None
     hosts: tuple[str, ...] = ()
-    """Those that reach it."""
+    """The hosts that reach it."""
     why: str | None = None
     """Why it is not reached."""
     is_complaint: bool = False
     """False for what is reached, and for what need not be, such as a licence or a superseded decision."""
     evidence: Evidence | None = None
-    """The ground for the complaint."""
 
 
 @dataclass(frozen=True, order=True)
@@ -92,7 +91,7 @@ class DeadGlob:
     glob: str
     evidence: Evidence | None = field(default=None, compare=False)
     suggestion: str | None = field(default=None, compare=False)
-    """The glob that it is a near miss of."""
+    """The corrected glob, if this one has a typo."""
 
 
 @dataclass(frozen=True)
@@ -108,14 +107,14 @@ class Truncation:
 
     path: str
     line: int
-    """The first that is not read whole."""
+    """The first line that is not read whole."""
     host: str
     limit: int
     """In bytes, shared with the instructions of the folders above."""
 
 
 @dataclass(frozen=True)
-class Share:
+class LoadedFile:
     path: str
     tokens: int
     is_description: bool = False
@@ -128,7 +127,7 @@ class Load:
 
     host: str
     tokens: int
-    files: tuple[Share, ...]
+    files: tuple[LoadedFile, ...]
     """Largest first."""
 
 
@@ -144,21 +143,15 @@ class Audit:
     loads: tuple[Load, ...] = ()
     warnings: tuple[str, ...] = ()
     idle_globs: tuple[DeadGlob, ...] = ()
-    """Those that match nothing, with no sign that they should yet."""
+    """Globs that match nothing, with no evidence that they should."""
 
     @property
     def unreached(self) -> list[Artifact]:
-        """Those that are worth a complaint."""
+        """The unreached artifacts that are complaints."""
         return [artifact for artifact in self.artifacts if artifact.is_complaint]
 
     @property
     def complaints(self) -> int:
-        """A cycle adds none, as its members are counted already."""
-        found = (
-            self.unreached,
-            self.broken_links,
-            self.incomplete_indexes,
-            self.dead_globs,
-            self.truncations,
-        )
-        return sum(map(len, found))
+        """The number of complaints. Cycles add none, as their members are counted already."""
+        faults = (self.broken_links, self.incomplete_indexes, self.dead_globs, self.truncations)
+        return len(self.unreached) + sum(map(len, faults))

@@ -1,4 +1,4 @@
-"""An audit: the complaints, then what each host loads, then the sum."""
+"""Renders an audit as text or JSON."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -80,16 +80,14 @@ def _facts(audit: Audit, everything: bool) -> Iterator[tuple[str, list[str]]]:
     for terminator, phrase in TERMINATORS.items():
         if everything or terminator is Terminator.MANUAL:
             started = [one for one in audit.artifacts if one.terminator is terminator]
+            pointed_to = [_chain(one) for one in started if one.footing in _WEAK]
             yield f"Loaded {phrase}", [_chain(one) for one in started if one.footing not in _WEAK]
-            yield (
-                f"Pointed to by what loads {phrase}",
-                [_chain(one) for one in started if one.footing in _WEAK],
-            )
-    excused = [one for one in audit.artifacts if one.terminator is None and not one.is_complaint]
+            yield f"Pointed to by what loads {phrase}", pointed_to
+    exempt = [one for one in audit.artifacts if one.terminator is None and not one.is_complaint]
     if everything:
-        yield from _by_reason("Unreached, with no complaint", excused)
+        yield from _by_reason("Unreached, with no complaint", exempt)
     else:
-        yield "Unreached, with no complaint", _by_folder(excused)
+        yield "Unreached, with no complaint", _by_folder(exempt)
     yield "Cycles that nothing enters, with no complaint", _cycles(audit, are_faults=False)
     yield "Globs that match nothing yet, with no complaint", list(map(_glob, audit.idle_globs))
     width = max((len(load.host) for load in audit.loads), default=0)
@@ -99,12 +97,12 @@ def _facts(audit: Audit, everything: bool) -> Iterator[tuple[str, list[str]]]:
 def _by_reason(title: str, artifacts: Sequence[Artifact]) -> Iterator[tuple[str, list[str]]]:
     paths = defaultdict(list)
     for artifact in artifacts:
-        paths[f"{title}: {artifact.why}"].append(artifact.path + _ground(artifact.evidence))
+        paths[f"{title}: {artifact.why}"].append(artifact.path + _evidence(artifact.evidence))
     yield from paths.items()
 
 
 def _by_folder(artifacts: Sequence[Artifact]) -> list[str]:
-    """Give a crowded folder, such as a kit's, one row."""
+    """Return a row for each file, or one row for a folder that has many."""
     groups = defaultdict(list)
     for artifact in artifacts:
         groups["/".join(artifact.path.split("/")[:2])].append(artifact.path)
@@ -120,11 +118,11 @@ def _cycles(audit: Audit, are_faults: bool) -> list[str]:
 
 
 def _glob(dead: DeadGlob) -> str:
-    hint = f"  (did you mean {dead.suggestion}?)" if dead.suggestion else _ground(dead.evidence)
+    hint = f"  (did you mean {dead.suggestion}?)" if dead.suggestion else _evidence(dead.evidence)
     return f"{dead.path}{f':{dead.line}' if dead.line else ''}  {dead.glob}{hint}"
 
 
-def _ground(evidence: Evidence | None) -> str:
+def _evidence(evidence: Evidence | None) -> str:
     return f"  ({EVIDENCE[evidence]})" if evidence in EVIDENCE else ""
 
 

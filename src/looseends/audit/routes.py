@@ -1,4 +1,4 @@
-"""Following each entry's imports and links, to find the surest route to every file."""
+"""Follows each entry's imports and links, to find the most reliable route to every file."""
 
 import heapq
 import re
@@ -12,7 +12,7 @@ from looseends.audit.hosts.host import Entry
 from looseends.audit.model import Footing, Terminator
 from looseends.audit.tree import MARKDOWN, Tree, stem_of
 
-HISTORIES = ("changelog", "changes", "history")  # they name files without sending anybody there
+HISTORIES = ("changelog", "changes", "history")  # they name files that nobody is asked to read
 _HOSTS_FOLDERS = ("skills", "commands", *(folder for host in HOSTS for folder in host.folders))
 _INVENTORY = re.compile(r"(?:manifest|lock|settings)[^/]*\.json$")
 _TERMINATORS, _FOOTINGS = list(Terminator), list(Footing)
@@ -50,9 +50,9 @@ def routes_from(
     entries: Iterable[Entry], tree: Tree, graph: Graph, artifacts: Collection[str]
 ) -> dict[str, Route]:
     """Return the best route to each file, by its real path."""
-    ticket = count()
+    tiebreak = count()
     starts = (Route(entry, tuple(dict.fromkeys((entry.path, tree.files[entry.path])))) for entry in entries)
-    queue = sorted((route.rank, next(ticket), route) for route in starts)
+    queue = sorted((route.rank, next(tiebreak), route) for route in starts)
     best: dict[str, Route] = {}
     while queue:
         *_, route = heapq.heappop(queue)
@@ -60,15 +60,15 @@ def routes_from(
         if best.setdefault(route.chain[-1], route) is route or route.hops == 0:
             for step in _steps(route, tree, graph, artifacts):
                 if step.chain[-1] not in best:
-                    heapq.heappush(queue, (step.rank, next(ticket), step))
+                    heapq.heappush(queue, (step.rank, next(tiebreak), step))
     return best
 
 
 def first_unread_line(entry: Entry, tree: Tree) -> int | None:
-    if entry.room is None:
+    if entry.byte_budget is None:
         return None
     data = tree.text(entry.path).encode()
-    return data.count(b"\n", 0, entry.room) + 1 if len(data.rstrip()) > entry.room else None
+    return data.count(b"\n", 0, entry.byte_budget) + 1 if len(data.rstrip()) > entry.byte_budget else None
 
 
 def _steps(route: Route, tree: Tree, graph: Graph, artifacts: Collection[str]) -> Iterator[Route]:
@@ -76,7 +76,7 @@ def _steps(route: Route, tree: Tree, graph: Graph, artifacts: Collection[str]) -
     is_start = route.hops == 0
     if is_start and entry.text is not None:
         edges = graph.edges_in(source, entry.text)
-    elif is_start or source in artifacts or source.endswith((*MARKDOWN, *SCRIPTS)) or _is_a_hosts(source):
+    elif is_start or source in artifacts or source.endswith((*MARKDOWN, *SCRIPTS)) or _is_host_file(source):
         edges = graph.edges(source)
     else:
         edges = []
@@ -84,23 +84,23 @@ def _steps(route: Route, tree: Tree, graph: Graph, artifacts: Collection[str]) -
     for edge in edges:
         step = route.along(edge)
         is_read = end is None or edge.line < end
-        if is_read and (step.is_in_context or edge.target in artifacts or _leads_on(route, edge.target)):
+        if is_read and (step.is_in_context or edge.target in artifacts or _is_followed(route, edge.target)):
             yield step
 
 
-def _leads_on(route: Route, target: str) -> bool:
-    """An agent reads pages and runs shell scripts. Any other code leads on only when a hook or CI runs it."""
+def _is_followed(route: Route, target: str) -> bool:
+    """Whether to follow a reference: to pages and shell scripts, or to code that a hook or CI runs."""
     source = route.chain[-1]
     if stem_of(target).lower() in HISTORIES:
         return False
     if source.endswith((*MARKDOWN, "rules")):
-        return target.endswith((*MARKDOWN, *SHELL)) or _is_a_hosts(target)
+        return target.endswith((*MARKDOWN, *SHELL)) or _is_host_file(target)
     is_automatic = route.entry.terminator in (Terminator.HOOK, Terminator.BUILD)
     if target.endswith(MARKDOWN):
         return route.entry.terminator is not Terminator.BUILD
-    return (is_automatic and target.endswith(SCRIPTS)) or _is_a_hosts(target)
+    return (is_automatic and target.endswith(SCRIPTS)) or _is_host_file(target)
 
 
-def _is_a_hosts(path: str) -> bool:
-    """Whether it is a script or data kept for agents. An inventory names every file, and so tells nothing."""
+def _is_host_file(path: str) -> bool:
+    """Whether it is a script or data kept for agents, other than a manifest that lists every file."""
     return any(f"/{folder}/" in f"/{path}" for folder in _HOSTS_FOLDERS) and not _INVENTORY.search(path)

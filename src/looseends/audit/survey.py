@@ -1,4 +1,4 @@
-"""Everything that is worked out once: the artifacts, each host's entries, and the routes from them."""
+"""What the audit's checks share: the artifacts, each host's entries, and the routes from them."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -8,16 +8,16 @@ from looseends.audit import globs
 from looseends.audit.builds import Step, steps_in
 from looseends.audit.graph import Graph
 from looseends.audit.hosts import HOSTS
-from looseends.audit.hosts.host import Entry, Refusal
+from looseends.audit.hosts.host import Entry, Skipped
 from looseends.audit.model import ArtifactKind, Terminator
 from looseends.audit.routes import Route, routes_from
 from looseends.audit.tree import MARKDOWN, Tree
 
 BUILD = ""
-"""In place of a host's name."""
+"""The key in `Survey.routes` for the routes from build steps."""
 OUR_HOOK = "looseends-hook"
 # Instructions in these belong to another project, or are only shown. The match stops at a host's folder.
-_FOREIGN = re.compile(
+_VENDORED = re.compile(
     r"(?:[^./][^/]*/)*?(?:vendor|third[-_]party|testdata|_*fixtures?_*|examples?|samples?|_?templates?)/"
     r"|(?:.*/)?(?:node_modules|site-packages|\.claude/worktrees)/"
 )
@@ -30,13 +30,13 @@ class Survey:
         self.hosts = [host for host in HOSTS if host.is_used_in(tree)]
         self.steps: list[Step] = steps_in(tree, git_hooks)
         self.entries: dict[str, list[Entry]] = {host.name: [] for host in self.hosts}
-        self.refusals: dict[str, str] = {}
+        self.skipped: dict[str, str] = {}
         self.switched_off: set[str] = set()
         for host in self.hosts:
             for found in host.read(tree):
-                if isinstance(found, Refusal):
-                    self.refusals.setdefault(tree.files[found.path], found.why)
-                    if found.is_chosen:
+                if isinstance(found, Skipped):
+                    self.skipped.setdefault(tree.files[found.path], found.why)
+                    if found.is_by_choice:
                         self.switched_off.add(tree.files[found.path])
                 else:
                     self.entries[host.name].append(found)
@@ -55,7 +55,7 @@ class Survey:
         }
 
     def routes_to(self, path: str) -> dict[str, Route]:
-        """By host, the best first."""
+        """Return each host's route to the file, the best first."""
         found = {name: routes[path] for name, routes in self.routes.items() if path in routes}
         return dict(sorted(found.items(), key=lambda item: item[1].rank))
 
@@ -79,24 +79,26 @@ class Survey:
 
     @cached_property
     def our_hooks(self) -> dict[str, str]:
-        """The file that installs them, by host."""
+        """For each host, the settings file that installs our hooks."""
         return {
             name: entry.path
             for name, entries in self.entries.items()
             for entry in entries
             if entry.terminator is Terminator.HOOK
             and OUR_HOOK in (entry.text or "")
-            and not is_foreign(entry.path)
+            and not is_vendored(entry.path)
         }
 
     def all_entries(self) -> Iterator[Entry]:
-        return (entry for entries in self.entries.values() for entry in entries if not is_foreign(entry.path))
+        return (
+            entry for entries in self.entries.values() for entry in entries if not is_vendored(entry.path)
+        )
 
     def _own_artifacts(self) -> dict[str, ArtifactKind]:
         tree = self.tree
         folders = [folder for host in self.hosts for folder in host.folders]
         inside = [found.path for folder in folders for found in tree.under(folder, MARKDOWN)]
-        paths: Collection[str] = [path for path in (*inside, *self.refusals) if not is_foreign(path)]
+        paths: Collection[str] = [path for path in (*inside, *self.skipped) if not is_vendored(path)]
         kinds = {tree.files[path]: ArtifactKind.NOTE for path in paths}
         return kinds | {tree.files[one.path]: one.kind for one in reversed([*self.all_entries()]) if one.kind}
 
@@ -113,5 +115,5 @@ def is_archived(path: str) -> bool:
     return _ARCHIVED.search(path) is not None
 
 
-def is_foreign(path: str) -> bool:
-    return _FOREIGN.match(path) is not None
+def is_vendored(path: str) -> bool:
+    return _VENDORED.match(path) is not None

@@ -13,10 +13,10 @@ MARKDOWN = (".md", ".mdc", ".markdown", ".mdx")
 _MOST_LINKS = 16  # in one path; more is a loop
 
 
-class Found(NamedTuple):
+class FileMatch(NamedTuple):
     path: str
     base: str
-    """The folder that it serves, which is empty for the whole project."""
+    """The folder that it applies to, or "" for the whole project."""
     rest: str
     """Its path inside the folder that was asked for."""
 
@@ -29,11 +29,11 @@ class Tree:
         links: Mapping[str, str],
         is_present: Callable[[str], bool],
     ) -> None:
-        """`is_present` knows of what is on disk without being listed."""
+        """`is_present` tells whether a path that is not in `files` exists on disk."""
         self.links = links
         self.warnings: set[str] = set()
         self._read, self._is_present = cache(read), is_present
-        self._pages: dict[str, Page] = {}
+        self.page: Callable[[str], Page] = cache(lambda path: page_of(self.text(path)))
         self._ignored_in = cache(lambda folder: Globs(self.text(join(folder, ".gitignore")).splitlines()))
         self._plain = {path for path in files if path not in links}
         self.files = {path: path for path in sorted(self._plain)} | dict(self._through_links())
@@ -46,11 +46,6 @@ class Tree:
         if text is None and path.endswith(MARKDOWN):
             self.warnings.add(f"{path} was not read, as it is too large or not text")
         return text or ""
-
-    def page(self, path: str) -> Page:
-        if path not in self._pages:
-            self._pages[path] = page_of(self.text(path))
-        return self._pages[path]
 
     def real(self, path: str) -> str | None:
         """Return the path with its links resolved, or None if they lead out of the project or go round."""
@@ -72,12 +67,12 @@ class Tree:
         paths = self.named(posixpath.basename(tail))
         return sorted({self.files[path] for path in paths if f"/{path}".endswith(f"/{tail}")})
 
-    def under(self, folder: str, suffix: str | tuple[str, ...] = ".md") -> Iterator[Found]:
+    def under(self, folder: str, suffix: str | tuple[str, ...] = ".md") -> Iterator[FileMatch]:
         """Yield the files in a hidden folder of this name, wherever there is one."""
         for path in self._hidden:
             base, found, rest = f"/{path}".partition(f"/{folder}/")
             if found and path.endswith(suffix):
-                yield Found(path, base[1:], rest)
+                yield FileMatch(path, base[1:], rest)
 
     def has(self, path: str) -> bool:
         return path in self.files or path in self.folders

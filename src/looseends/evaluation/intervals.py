@@ -16,7 +16,7 @@ class Interval:
 
 
 def wilson(successes: int, total: int, confidence: float = 0.95) -> Interval | None:
-    """Return a proportion, or None if there is nothing under the line."""
+    """Return a proportion with its Wilson interval, or None if the total is 0."""
     if not 0 <= successes <= total:
         raise ValueError(f"{successes} of {total} is not a proportion")
     if total == 0:
@@ -30,7 +30,7 @@ def wilson(successes: int, total: int, confidence: float = 0.95) -> Interval | N
 
 
 def newcombe(first: tuple[int, int], second: tuple[int, int], confidence: float = 0.95) -> Interval | None:
-    """Return the first proportion less the second. Each is successes and total, from independent samples."""
+    """Return the difference of two independent proportions, each given as (successes, total)."""
     one, other = wilson(*first, confidence), wilson(*second, confidence)
     if one is None or other is None:
         return None
@@ -43,7 +43,7 @@ def newcombe(first: tuple[int, int], second: tuple[int, int], confidence: float 
 
 
 def fisher(first: tuple[int, int], second: tuple[int, int]) -> float:
-    """Return the exact chance that the first would lead by so much or more, if the two were alike."""
+    """Return the one-sided p-value of Fisher's exact test that the first proportion is greater."""
     successes, total = first[0] + second[0], first[1] + second[1]
     ways = (
         _log_choose(first[1], own) + _log_choose(second[1], successes - own)

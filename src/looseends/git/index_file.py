@@ -1,11 +1,11 @@
-"""Reading git's index file, as gitformat-index(5) describes it. A hook has no time to ask git."""
+"""Reads git's index file, as gitformat-index(5) describes it. Starting git is too slow for a hook."""
 
 import os
 from collections.abc import Iterator
 
 _TIMES_AND_MODE = 40  # bytes of an entry before its blob id
 _IS_EXTENDED, _STAGE, _SKIP_WORKTREE = 0x4000, 0x3000, 0x4000
-_LEAP = 64  # entries
+_SKIP_STRIDE = 64  # entries
 
 Entry = tuple[str, str, int, int]
 
@@ -38,9 +38,9 @@ def staged_files(root: str, git_dir: str, common_dir: str, skipped: bytes) -> It
         left -= 1
         if name.startswith(skipped):
             # Thousands of event files have names of one length, and so entries of one size.
-            likeness, size = data[flags_at : flags_at + 2] + skipped, at - start
-            while version < 4 and data.startswith(likeness, at + _LEAP * size + flags_at - start):
-                at, left = at + _LEAP * size, left - _LEAP
+            signature, size = data[flags_at : flags_at + 2] + skipped, at - start
+            while version < 4 and data.startswith(signature, at + _SKIP_STRIDE * size + flags_at - start):
+                at, left = at + _SKIP_STRIDE * size, left - _SKIP_STRIDE
         elif name and data[start + 26] >> 4 == 0b1000 and not is_absent:
             time = number(data[start + 8 : start + 12]) * 10**9 + number(data[start + 12 : start + 16])
             is_doubtful = flags & _STAGE or time >= written  # it may have changed within the same tick
@@ -49,7 +49,7 @@ def staged_files(root: str, git_dir: str, common_dir: str, skipped: bytes) -> It
 
 
 def _of_a_split_index(root: str, skipped: str) -> list[Entry]:
-    """That is rare enough to be left to git."""
+    """List the files by running git, as a split index is rare."""
     from pathlib import Path
 
     from looseends.git.repository import Repository

@@ -1,4 +1,4 @@
-"""Where a checkout keeps things, found without starting git, which costs more than a hook may."""
+"""Finds a checkout's folders without starting git, which is too slow for a hook."""
 
 import os
 
@@ -31,7 +31,7 @@ class Layout:
         return own + [os.path.join(self.common_dir, name) for name in shared]
 
     def relative(self, path: str, folder: str) -> str | None:
-        """Return a path that was given in that folder as one from the root, if it is inside."""
+        """Convert a path relative to `folder` into one relative to the root, or None if it is outside."""
         whole = os.path.realpath(os.path.join(folder, path))
         start = os.path.join(self.root, "")
         return whole[len(start) :].replace(os.sep, "/") if whole.startswith(start) else None

@@ -61,14 +61,12 @@ def read_patches(
             else:
                 readable.append(patch.commit)
         commits = readable
-    for patch in _diff(
-        repository, commits, ("-c", f"core.attributesFile={attributes}", *_DIFF, *_WITH_LINES), wants_lines
-    ):
+    command = ("-c", f"core.attributesFile={attributes}", *_DIFF, *_WITH_LINES)
+    for patch in _diff(repository, commits, command, wants_lines):
         for file in patch.files:
             if file.hidden:
-                old, new = (
-                    (blob and repository.blobs.read(blob)) or b"" for blob in (file.old_blob, file.new_blob)
-                )
+                blobs = (file.old_blob, file.new_blob)
+                old, new = ((blob and repository.blobs.read(blob)) or b"" for blob in blobs)
                 if b"\0" not in old[:8000] and len(old) + len(new) < _LARGEST_PAIR:
                     file.compare(old, new)
         yield patch
@@ -134,8 +132,8 @@ class _CommitReader:
             if changed.old_path and self._wants_lines(changed.old_path):
                 self._wanted.setdefault(b"..".join(line.split(b" ", 4)[2:4]), []).append(changed)
         elif line.startswith((b"diff ", b"index ")):
-            twins = self._wanted.get(line.split()[1])
-            self._file = twins.pop(0) if twins else None
+            candidates = self._wanted.get(line.split()[1])
+            self._file = candidates.pop(0) if candidates else None
         elif line.startswith(b"Binary ") and self._file is not None:
             self._file.hidden = True
         return None

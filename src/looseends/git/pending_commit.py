@@ -1,4 +1,4 @@
-"""A commit in the making: where git looks for its hooks, and what is staged."""
+"""What the pre-commit hook needs from git: the hooks folder, and the staged files."""
 
 import os
 from dataclasses import replace
@@ -10,13 +10,13 @@ from looseends.git.snapshot import Snapshot
 
 
 def hooks_folder(repository: Repository) -> Path:
-    """The last value is the one with which we keep git from running any."""
+    """Return git's hooks folder. The last value of core.hooksPath is our own override, so it is dropped."""
     values = repository.git("config", "-z", "--type=path", "--get-all", "core.hooksPath").split(b"\0")[:-2]
     return repository.root / os.fsdecode(values[-1]) if values else repository.common_dir / "hooks"
 
 
 def staged(repository: Repository, tip: Commit) -> Snapshot:
-    """For `git commit --all` or with paths, git names an index of its own to the hook."""
+    """Return the staged files. `git commit --all` passes a temporary index in GIT_INDEX_FILE."""
     index = os.environ.get("GIT_INDEX_FILE")
     env = {"GIT_INDEX_FILE": str(Path(index).absolute())} if index else {}
     tree = process.run(repository.root, "write-tree", env=env).decode().strip()

@@ -61,6 +61,13 @@ class Repository:
     def git(self, *arguments: str, stdin: bytes = b"") -> bytes:
         return process.run(self.root, *arguments, stdin=stdin)
 
+    def _text_or_none(self, *arguments: str) -> str | None:
+        """Return git's output, stripped, or None if git fails."""
+        try:
+            return self.git(*arguments).decode(errors="replace").strip()
+        except GitError:
+            return None
+
     def commit(self, revision: str) -> Commit:
         try:
             found = self.git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
@@ -78,17 +85,11 @@ class Repository:
         """Return the first-parent line, newest first; with `since`, only the work that it lacks."""
         if since is None:
             return self._log("--first-parent", tip.id)
-        try:
-            self.git("merge-base", tip.id, since.id)
-        except GitError:
-            remedy = (
-                "fetch more of this shallow clone"
-                if self.is_shallow
-                else "name the branch that it was cut from"
-            )
-            raise LooseEndsError(
-                f"the base {since.id[:10]} shares no history with this commit; {remedy}"
-            ) from None
+        if self._text_or_none("merge-base", tip.id, since.id) is None:
+            remedy = "name the branch that it was cut from"
+            if self.is_shallow:
+                remedy = "fetch more of this shallow clone"
+            raise LooseEndsError(f"the base {since.id[:10]} shares no history with this commit; {remedy}")
         new = set(self.git("rev-list", tip.id, f"^{since.id}").decode().split())
         line = self._log("--first-parent", tip.id, f"^{since.id}")
         # A merge of the base into a branch brings the base's changes, not the branch's.
@@ -105,25 +106,16 @@ class Repository:
 
     def head(self) -> str | None:
         """Return the current commit's id, if there is one yet."""
-        try:
-            return self.git("rev-parse", "--verify", "HEAD").decode().strip()
-        except GitError:
-            return None
+        return self._text_or_none("rev-parse", "--verify", "HEAD")
 
     def messages(self, limit: int, since: str | None = None) -> list[Message]:
         """Return the last commits' messages, each before those of its parents."""
         if self.head() is None:
             return []
         layout = ("--topo-order", f"--max-count={limit}", "--no-commit-header", "--format=%x00%H %ct %B")
-        rows = (
-            self.git("rev-list", *layout, f"{since}..HEAD" if since else "HEAD", "--")
-            .decode(errors="replace")
-            .split("\0")[1:]
-        )
-        return [
-            Message(id_, int(time or 0), text.strip())
-            for id_, time, text in (row.split(" ", 2) for row in rows)
-        ]
+        output = self.git("rev-list", *layout, f"{since}..HEAD" if since else "HEAD", "--")
+        rows = (row.split(" ", 2) for row in output.decode(errors="replace").split("\0")[1:])
+        return [Message(id_, int(time or 0), text.strip()) for id_, time, text in rows]
 
     def files_in(self, tree: str) -> dict[str, str]:
         """Return the blob id of each regular file."""
@@ -144,17 +136,11 @@ class Repository:
         return [Path(field[9:]).resolve() for field in fields if field.startswith("worktree ")]
 
     def setting(self, name: str) -> str | None:
-        try:
-            return self.git("config", "--get", name).decode(errors="replace").strip()
-        except GitError:
-            return None
+        return self._text_or_none("config", "--get", name)
 
     def remote_urls(self) -> list[str]:
-        try:
-            lines = self.git("config", "--get-regexp", r"^remote\.(origin|upstream)\.url$")
-        except GitError:
-            return []
-        return re.findall(r" (\S+)$", lines.decode(errors="replace"), re.MULTILINE)
+        lines = self._text_or_none("config", "--get-regexp", r"^remote\.(origin|upstream)\.url$")
+        return re.findall(r" (\S+)$", lines or "", re.MULTILINE)
 
     @cached_property
     def is_partial(self) -> bool:

@@ -1,4 +1,4 @@
-"""The files at a standpoint: a commit's tree, or the working tree.
+"""The files of a commit's tree, or of the working tree.
 
 The working tree is compared with HEAD here, because `git diff` and `git status` would run the
 clean filters that the repository's config names.
@@ -89,14 +89,14 @@ def of_working_tree(head: Snapshot, without: str | None = None) -> Snapshot:
 
 
 def add_file(snapshot: Snapshot, path: str, data: bytes, like: Snapshot) -> None:
-    """Put in a file that was read from the disk. `like` has the ids that git would give."""
+    """Add a file that was read from disk. `like` supplies the hash algorithm and the committed blob ids."""
     algorithm = "sha256" if len(next(iter(like.blobs.values()), "")) == 64 else "sha1"
     blob = _blob_id(data, algorithm)
     if blob != like.blobs.get(path) and b"\r\n" in data:  # as core.autocrlf leaves it
         data = data.replace(b"\r\n", b"\n")
         blob = _blob_id(data, algorithm)
     snapshot.blobs[path] = blob
-    snapshot.contents[blob] = data if b"\0" not in data[:8000] or _is_wide(data) else b"\0"
+    snapshot.contents[blob] = data if b"\0" not in data[:8000] or _is_utf16(data) else b"\0"
 
 
 def compare(head: Snapshot, working: Snapshot) -> list[FilePatch]:
@@ -150,7 +150,7 @@ def _read_file(snapshot: Snapshot, path: str) -> bytes | None:
     return None
 
 
-def _is_wide(data: bytes) -> bool:
+def _is_utf16(data: bytes) -> bool:
     return data[:2] in (b"\xff\xfe", b"\xfe\xff")
 
 

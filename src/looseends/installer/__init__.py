@@ -1,1 +1,1 @@
-"""Putting our entries into other programs' settings, taking them out again, and trying them."""
+"""Adds our entries to other programs' settings, removes them, and tests them."""

@@ -12,7 +12,7 @@ from looseends.store.atomic import write_atomically
 
 @dataclass(frozen=True)
 class Edit:
-    """None stands for no file."""
+    """A change to a file's text. None means that the file does not exist."""
 
     file: Path
     before: str | None
@@ -67,7 +67,7 @@ def make_all(changes: Sequence[Change]) -> None:
 
 
 def text_of(file: Path) -> str | None:
-    """Whatever its line ends and its encoding, writing the text back gives the same bytes."""
+    """Return the file's text, or None if it is absent. Writing the text back gives the same bytes."""
     if not os.path.lexists(file):
         return None
     if not file.is_file():

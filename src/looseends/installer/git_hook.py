@@ -1,7 +1,7 @@
 """Our lines in git's pre-commit hook.
 
-A stranger's shell script gets them after its first line and stays where it is, because hook managers go by
-their script's name and place. Any other program is moved aside, and run from a script of ours.
+In an existing shell script they go after the first line. The script is not moved, because hook managers rely
+on its name and location. Any other program is renamed, and run from a script of ours.
 """
 
 import os
@@ -17,11 +17,11 @@ from looseends.installer.changes import Change, Edit, Move, edits, text_of
 EVENT = "pre-commit"
 _BEGIN, _END = "# looseends begins: `looseends uninstall git` takes these lines out.\n", "# looseends ends.\n"
 _BLOCK = re.compile(rf"^{re.escape(_BEGIN)}.*?^{re.escape(_END)}", re.DOTALL | re.MULTILINE)
-# A second line that starts with a quote is how a script in another language has the shell start it.
+# A quote at the start of line 2 marks a script in another language that the shell only launches.
 _SHELL = re.compile(r"#![^\n]*[/ ](?:ba|da|k|z)?sh(?: [^\r\n]*)?\n(?!['\"])")
-_ASIDE = f"{EVENT}.before-looseends"
-_OPENING = "#!/bin/sh\n# Made by `looseends install git`.\n"
-_HANDOVER = f'earlier="$(dirname "$0")/{_ASIDE}"\nif [ -x "$earlier" ]; then exec "$earlier" "$@"; fi\n'
+_BACKUP = f"{EVENT}.before-looseends"
+_HEADER = "#!/bin/sh\n# Made by `looseends install git`.\n"
+_RUN_BACKUP = f'earlier="$(dirname "$0")/{_BACKUP}"\nif [ -x "$earlier" ]; then exec "$earlier" "$@"; fi\n'
 
 
 class Installed(NamedTuple):
@@ -39,7 +39,7 @@ class Installed(NamedTuple):
 
 
 def block_for(max_open: int | None) -> str:
-    """The test of $0 is for a script that serves as several hooks. Only a limit can stop a commit."""
+    """Return our lines. They fail a commit only with `max_open`. $0 is tested as hooks may share a script."""
     ending = "|| true" if max_open is None else f"--max-open {max_open} || [ $? != 1 ] || exit 1"
     return (
         f"{_BEGIN}"
@@ -61,7 +61,7 @@ class GitHook:
         return self.folder / EVENT
 
     def installed(self) -> Installed | None:
-        """The pre-commit framework renames a hook that it finds, and goes on running it."""
+        """Find our lines, also in the `.legacy` file to which the pre-commit framework moves a hook."""
         for file in (self.file, self.folder / f"{EVENT}.legacy"):
             if file.is_file() and (block := _BLOCK.search(text_of(file) or "")):
                 return Installed(file, block[0])
@@ -77,21 +77,21 @@ class GitHook:
             )
         script = text_of(self.file)
         if script is None:
-            return [Edit(self.file, None, _OPENING + block, 0o777)]
+            return [Edit(self.file, None, _HEADER + block, 0o777)]
         if (first_line := _SHELL.match(script)) and os.access(self.file, os.X_OK):
             return [Edit(self.file, script, first_line[0] + block + script[first_line.end() :])]
-        if os.path.lexists(aside := self.folder / _ASIDE):
-            raise LooseEndsError(f"{aside} is in the way; remove it, or put it back as {EVENT}")
-        return [Move(self.file, aside), Edit(self.file, None, _OPENING + block + _HANDOVER, 0o777)]
+        if os.path.lexists(backup := self.folder / _BACKUP):
+            raise LooseEndsError(f"{backup} is in the way; remove it, or put it back as {EVENT}")
+        return [Move(self.file, backup), Edit(self.file, None, _HEADER + block + _RUN_BACKUP, 0o777)]
 
     def removing(self) -> list[Change]:
         found = self.installed()
         if found is None:
             return []
-        script, aside = text_of(found.file) or "", self.folder / _ASIDE
-        if script.replace(found.block, "") not in (_OPENING, _OPENING + _HANDOVER):
+        script, backup = text_of(found.file) or "", self.folder / _BACKUP
+        if script.replace(found.block, "") not in (_HEADER, _HEADER + _RUN_BACKUP):
             return self._replacing(found, "")
-        restoring = [Move(aside, found.file)] if _HANDOVER in script and os.path.lexists(aside) else []
+        restoring = [Move(backup, found.file)] if _RUN_BACKUP in script and os.path.lexists(backup) else []
         return [Edit(found.file, script, None, 0o777), *restoring]
 
     def _replacing(self, found: Installed, block: str) -> list[Change]:

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from looseends.installer import launchers
-from looseends.installer.host_configs import HOST_CONFIGS, PATIENCE, HostConfig
-from looseends.installer.json_text import Route
+from looseends.installer.host_configs import HOOK_TIMEOUT, HOST_CONFIGS, HostConfig
+from looseends.installer.json_text import KeyPath
 from looseends.installer.settings_file import JsonSettings
 
 
 class Entry(NamedTuple):
     event: str
     command: str
-    route: Route
-    """To all that is ours: the group, or only the handler if a stranger's shares its group."""
+    key_path: KeyPath
+    """The path to the group, or only to our handler if the group has others."""
     is_whole: bool
 
 
@@ -30,11 +30,11 @@ class HookEntries:
 
     @property
     def command(self) -> str:
-        """It ends well where looseends is missing, as Gemini CLI would else swallow the prompt."""
+        """The hook's command. It exits 0 even without looseends, or Gemini CLI would drop the prompt."""
         return f"looseends-hook {self.host} 2>/dev/null || {launchers.HOOK} {self.host} 2>/dev/null || true"
 
     def wanted(self, event: str) -> dict[str, object]:
-        timeout = self.config.longest_waits.get(event, PATIENCE) * self.config.ticks_a_second
+        timeout = self.config.max_timeouts.get(event, HOOK_TIMEOUT) * self.config.units_per_second
         handler = {"command": self.command, "timeout": timeout}
         matcher = {"matcher": self.triggers[event]} if self.triggers[event] else {}
         if self.config.groups_handlers:
@@ -42,7 +42,7 @@ class HookEntries:
         return {**handler, **matcher}
 
     def found_in(self, settings: JsonSettings) -> list[Entry]:
-        """A command with anything more in it is somebody's own work, and is neither edited nor run."""
+        """Return our entries. A command that a user has extended is neither edited nor run."""
         call = rf" {self.host}(?: 2>/dev/null)?"
         ours = re.compile(rf"looseends-hook{call}(?: \|\| {re.escape(launchers.HOOK)}{call})?(?: \|\| true)?")
         return [entry for entry in _entries(settings) if ours.fullmatch(entry.command)]
@@ -55,40 +55,42 @@ class HookEntries:
         """Return the events whose entries are missing, surplus or not as they would be written today."""
         found: dict[str, list[object]] = {event: [] for event in self.triggers}
         for entry in self.found_in(settings):
-            found.setdefault(entry.event, []).append(settings.get(entry.route))
+            found.setdefault(entry.event, []).append(settings.get(entry.key_path))
         return [
             event for event in found if event not in self.triggers or found[event] != [self.wanted(event)]
         ]
 
     def add_to(self, settings: JsonSettings) -> None:
-        """An entry is renewed where it stands, because Codex ties its approval of a hook to the position."""
+        """Add or update our entries, in place, because Codex ties its approval of a hook to the position."""
         for event in self.outdated_in(settings):
             settings.expect(("hooks", event), list)
-            kept = self._thin_out(settings, event)
+            kept = self._remove_surplus(settings, event)
             if kept:
-                settings.replace(kept.route, self.wanted(event))
+                settings.replace(kept.key_path, self.wanted(event))
             elif event in self.triggers:
                 settings.add(("hooks", event), self.wanted(event))
 
     def remove_from(self, settings: JsonSettings) -> None:
         while found := self.found_in(settings):
-            settings.remove(found[-1].route)
+            settings.remove(found[-1].key_path)
 
-    def _thin_out(self, settings: JsonSettings, event: str) -> Entry | None:
-        """Remove the event's entries, but for one that can be renewed."""
+    def _remove_surplus(self, settings: JsonSettings, event: str) -> Entry | None:
+        """Remove the event's entries, except one that can be updated in place, and return that."""
         while found := [entry for entry in self.found_in(settings) if entry.event == event]:
             if len(found) == 1 and found[0].is_whole and event in self.triggers:
                 return found[0]
-            settings.remove(found[-1].route)
+            settings.remove(found[-1].key_path)
         return None
 
 
 def _entries(settings: JsonSettings) -> Iterator[Entry]:
     for event, groups in settings.expect(("hooks",), dict).items():
         for place, group in enumerate(groups if isinstance(groups, list) else ()):
-            route: Route = ("hooks", event, place)
+            key_path: KeyPath = ("hooks", event, place)
             handlers = group.get("hooks", [group]) if isinstance(group, dict) else None
             for index, handler in enumerate(handlers) if isinstance(handlers, list) else ():
                 if isinstance(handler, dict) and isinstance(command := handler.get("command"), str):
                     is_whole = handlers == [handler]
-                    yield Entry(event, command, route if is_whole else (*route, "hooks", index), is_whole)
+                    yield Entry(
+                        event, command, key_path if is_whole else (*key_path, "hooks", index), is_whole
+                    )

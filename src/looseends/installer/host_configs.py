@@ -1,9 +1,9 @@
-"""What installing has to know of each agent host, beyond the triggers that the hook answers."""
+"""What the installer needs to know about each agent host."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-PATIENCE = 30  # seconds that a host is asked to wait for a hook
+HOOK_TIMEOUT = 30  # seconds
 
 
 @dataclass(frozen=True)
@@ -11,10 +11,10 @@ class HostConfig:
     title: str
     servers_file: str
     trust_step: str
-    ticks_a_second: int = 1
-    """The unit of a timeout."""
-    longest_waits: Mapping[str, int] = field(default_factory=dict)
-    """For the events at which it will not wait as long as asked."""
+    units_per_second: int = 1
+    """The host's unit for timeouts."""
+    max_timeouts: Mapping[str, int] = field(default_factory=dict)
+    """The events for which the host caps the timeout, in seconds."""
     groups_handlers: bool = True
     allows_comments: bool = False
     preamble: Mapping[str, object] = field(default_factory=dict)
@@ -39,14 +39,14 @@ HOST_CONFIGS = {
         "Codex",
         ".codex/config.toml",
         "start `codex` here, trust the project, and approve the hooks in /hooks, or it skips them silently",
-        longest_waits={"SessionEnd": 3},
+        max_timeouts={"SessionEnd": 3},
         reads_the_main_worktree=True,
     ),
     "gemini": HostConfig(
         "Gemini CLI",
         ".gemini/settings.json",
         "start `gemini` in the project's root, and trust the folder if it asks",
-        ticks_a_second=1000,
+        units_per_second=1000,
         allows_comments=True,
         off_switch=(("hooksConfig", "enabled"), False),
     ),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-Route = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 """The keys and indexes that lead from the root to a value."""
 
 BOM = "\ufeff"
@@ -33,34 +33,34 @@ class JsonText:
 
     @cached_property
     def value(self) -> Any:
-        return json.loads(self._bare)
+        return json.loads(self._uncommented)
 
-    def get(self, route: Route) -> Any:
-        """Return None where the route leads nowhere."""
+    def get(self, key_path: KeyPath) -> Any:
+        """Return the value at the path, or None if there is none."""
         value = self.value
-        for key in route:
+        for key in key_path:
             try:
                 value = value[key]
             except (LookupError, TypeError):
                 return None
         return value
 
-    def source(self, route: Route) -> str:
-        member = self._find(route)
+    def source(self, key_path: KeyPath) -> str:
+        member = self._find(key_path)
         return self.text[member.value_start : member.end]
 
-    def with_source(self, route: Route, source: str) -> "JsonText":
-        member = self._find(route)
+    def with_source(self, key_path: KeyPath, source: str) -> "JsonText":
+        member = self._find(key_path)
         return self._spliced(member.value_start, member.end, source)
 
-    def replace(self, route: Route, value: object) -> "JsonText":
-        member = self._find(route)
-        margin = self._margin(member.start) if "\n" in self.source(route) else None
-        return self.with_source(route, self._spelled(value, margin))
+    def replace(self, key_path: KeyPath, value: object) -> "JsonText":
+        member = self._find(key_path)
+        margin = self._margin(member.start) if "\n" in self.source(key_path) else None
+        return self.with_source(key_path, self._serialized(value, margin))
 
-    def append(self, route: Route, value: object, key: str | None = None) -> "JsonText":
+    def append(self, key_path: KeyPath, value: object, key: str | None = None) -> "JsonText":
         """Add a last member to an array, or with a key to an object, laid out like its neighbours."""
-        container = self._find(route)
+        container = self._find(key_path)
         members = list(self._members(container))
         closer = container.end - 1
         at = len(self.text[:closer].rstrip())  # after any comment, which is about what came before
@@ -70,40 +70,40 @@ class JsonText:
             return self._spliced(members[-1].end, members[-1].end, f", {label}{json.dumps(value)}")
         outer = self._margin(container.start)
         margin = self._margin(members[-1].start) if members else outer + self._indent
-        addition = f"{self._newline}{margin}{label}{self._spelled(value, margin)}"
+        addition = f"{self._newline}{margin}{label}{self._serialized(value, margin)}"
         if members:
             return self._spliced(at, at, addition)._spliced(members[-1].end, members[-1].end, ",")
         return self._spliced(at, closer, addition + self._newline + outer)
 
-    def remove(self, route: Route) -> "JsonText":
+    def remove(self, key_path: KeyPath) -> "JsonText":
         """Undo `append`. Comments around the member stay."""
-        member = self._find(route)
-        members = list(self._members(self._find(route[:-1])))
+        member = self._find(key_path)
+        members = list(self._members(self._find(key_path[:-1])))
         place = members.index(member)
         if place + 1 < len(members):
-            comma, following = self._bare.index(",", member.end), members[place + 1].start
+            comma, following = self._uncommented.index(",", member.end), members[place + 1].start
             if self.text[member.end : following].strip() == ",":
                 return self._spliced(member.start, following, "")
             return self._spliced(comma, comma + 1, "")._cut(member)
         if place == 0:
             return self._cut(member)
-        comma = self._bare.rindex(",", 0, member.start)
+        comma = self._uncommented.rindex(",", 0, member.start)
         return self._cut(member)._spliced(comma, comma + 1, "")
 
     def _cut(self, member: _Member) -> "JsonText":
-        """The space before it goes too, unless that would pull what follows into a comment."""
+        """Remove a member and the space before it, unless that would pull what follows into a comment."""
         start = len(self.text[: member.start].rstrip())
-        follows_a_comment = self._bare[start - 1].isspace()
+        follows_a_comment = self._uncommented[start - 1].isspace()
         ends_its_line = self.text[member.end :].lstrip(" \t").startswith(("\r", "\n"))
-        return self._spliced(
-            member.start if follows_a_comment and not ends_its_line else start, member.end, ""
-        )
+        if follows_a_comment and not ends_its_line:
+            start = member.start
+        return self._spliced(start, member.end, "")
 
-    def _find(self, route: Route) -> _Member:
-        """Of two members with one key the last counts, as it does for the hosts."""
-        start = len(self._bare) - len(self._bare.lstrip())
-        found = _Member("", start, start, len(self._bare.rstrip()))
-        for key in route:
+    def _find(self, key_path: KeyPath) -> _Member:
+        """Return the member at the path. Of duplicate keys the last wins, as it does for the hosts."""
+        start = len(self._uncommented) - len(self._uncommented.lstrip())
+        found = _Member("", start, start, len(self._uncommented.rstrip()))
+        for key in key_path:
             found = {member.key: member for member in self._members(found)}[key]
         return found
 
@@ -111,21 +111,21 @@ class JsonText:
         at, index = self._past_gap(container.value_start + 1), 0
         while at < container.end - 1:
             key, value_start = index, at
-            if self._bare[container.value_start] == "{":
-                key, key_end = _DECODER.raw_decode(self._bare, at)
+            if self._uncommented[container.value_start] == "{":
+                key, key_end = _DECODER.raw_decode(self._uncommented, at)
                 value_start = self._past_gap(key_end)
-            _, end = _DECODER.raw_decode(self._bare, value_start)
+            _, end = _DECODER.raw_decode(self._uncommented, value_start)
             yield _Member(key, at, value_start, end)
             at, index = self._past_gap(end), index + 1
 
     def _past_gap(self, at: int) -> int:
-        gap = _GAP.match(self._bare, at)
+        gap = _GAP.match(self._uncommented, at)
         return gap.end() if gap else at
 
     def _spliced(self, start: int, end: int, text: str) -> "JsonText":
         return JsonText(self.text[:start] + text + self.text[end:])
 
-    def _spelled(self, value: object, margin: str | None) -> str:
+    def _serialized(self, value: object, margin: str | None) -> str:
         if margin is None:
             return json.dumps(value)
         return json.dumps(value, indent=self._indent).replace("\n", self._newline + margin)
@@ -135,7 +135,7 @@ class JsonText:
         return line[: len(line) - len(line.lstrip(" \t"))]
 
     @cached_property
-    def _bare(self) -> str:
+    def _uncommented(self) -> str:
         """The text with spaces for its comments, so that positions in both are the same."""
 
         def blanked(match: re.Match[str]) -> str:

@@ -1,4 +1,4 @@
-"""How settings reach looseends with no path of this machine: by the PATH, or else by a private launcher."""
+"""Launcher scripts in the private folder, so that shared settings need no machine-specific path."""
 
 import shlex
 import sys

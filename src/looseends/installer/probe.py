@@ -1,4 +1,4 @@
-"""Firing a trigger as its host would, with the hook told to rehearse."""
+"""Tests an installed hook: runs its command as the host would, in a mode that has no side effects."""
 
 import json
 import os
@@ -7,14 +7,14 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from looseends.installer.host_configs import PATIENCE
+from looseends.installer.host_configs import HOOK_TIMEOUT
 
 PROBE = "LOOSEENDS_PROBE"
 UNREACHED = "its command did not reach looseends"
 
 
 def fire(command: str, root: Path, event: str) -> str | None:
-    """Return what went wrong. The command must be one of ours, as it is given to a shell."""
+    """Run the command, and return any error. It goes to a shell, so it must be one of ours."""
     shell = shutil.which("sh")
     if shell is None:
         return "there is no `sh` on the PATH to run it"
@@ -30,10 +30,10 @@ def fire(command: str, root: Path, event: str) -> str | None:
                 stderr=subprocess.DEVNULL,
                 cwd=root,
                 env=os.environ | {PROBE: str(report)},
-                timeout=PATIENCE,
+                timeout=HOOK_TIMEOUT,
             )
         except subprocess.TimeoutExpired:
-            return f"it took more than {PATIENCE} seconds"
+            return f"it took more than {HOOK_TIMEOUT} seconds"
         rows = [json.loads(line) for line in report.read_bytes().splitlines()]
     if not rows:
         return UNREACHED

@@ -19,7 +19,7 @@ def server_in(settings: JsonSettings | TomlSettings) -> object:
         return settings.expect(("mcpServers",), dict).get("looseends")
     servers = _parsed(settings, "it is not TOML").get("mcp_servers", {})
     if not isinstance(servers, dict):
-        raise settings.fault("mcp_servers is not a table")
+        raise settings.error("mcp_servers is not a table")
     return servers.get("looseends")
 
 
@@ -46,4 +46,4 @@ def _parsed(settings: TomlSettings, problem: str) -> dict[str, Any]:
     try:
         return tomllib.loads((settings.text or "").removeprefix(BOM))
     except tomllib.TOMLDecodeError as error:
-        raise settings.fault(f"{problem} ({error})") from None
+        raise settings.error(f"{problem} ({error})") from None

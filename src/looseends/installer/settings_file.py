@@ -1,4 +1,4 @@
-"""Another program's settings file, while we add to it or take from it."""
+"""Edits another program's JSON or TOML settings file."""
 
 import json
 import zlib
@@ -9,15 +9,15 @@ from typing import Any
 
 from looseends.errors import LooseEndsError
 from looseends.installer.changes import Change, edits, text_of
-from looseends.installer.json_text import BOM, JsonText, Route, comments_in
+from looseends.installer.json_text import BOM, JsonText, KeyPath, comments_in
 
 _WHOLE = ""
 
 
 class SettingsFile:
-    """What is empty once our entries are gone goes too, unless it was there before they came.
+    """Removing our entries also removes what they leave empty, unless that existed before.
 
-    Only a private receipt can tell which. It holds the empty parts that we filled, and so no setting.
+    A receipt in the private folder records the empty parts that existed. It holds no settings.
     """
 
     def __init__(self, root: Path, name: str, private: Path) -> None:
@@ -38,15 +38,15 @@ class SettingsFile:
         receipt = json.dumps(self._was_empty) if self._was_empty else None
         return edits(self._receipt, self._receipt_before, receipt) if self.changes() else []
 
-    def fault(self, problem: str) -> LooseEndsError:
+    def error(self, problem: str) -> LooseEndsError:
         return LooseEndsError(f"{self.name} was left alone: {problem}; correct it and try again")
 
-    def _fill_the_blank(self) -> None:
+    def _record_blank(self) -> None:
         if self.text is not None:
             self._was_empty[_WHOLE] = self.text
 
-    def _leave_blank(self, least: str) -> None:
-        """A link is the user's, so it and its file stay."""
+    def _restore_blank(self, least: str) -> None:
+        """Restore the blank text, or delete the file. A symbolic link stays, with `least` as its text."""
         self.text = self._was_empty.pop(_WHOLE, least if self.path.is_symlink() else None)
 
 
@@ -57,55 +57,55 @@ class JsonSettings(SettingsFile):
         super().__init__(root, name, private)
         self._preamble = preamble
         if "\0" in (self.text or ""):
-            raise self.fault("it is not UTF-8 text")
+            raise self.error("it is not UTF-8 text")
         if not allows_comments and comments_in(self.text or ""):
-            raise self.fault("it has a comment, which is not JSON")
+            raise self.error("it has a comment, which is not JSON")
         try:
             self.expect((), dict)
         except json.JSONDecodeError as error:
-            raise self.fault(f"it is not JSON at line {error.lineno}, column {error.colno}") from None
+            raise self.error(f"it is not JSON at line {error.lineno}, column {error.colno}") from None
         except (RecursionError, ValueError):
-            raise self.fault("it holds more than JSON readers can take") from None
+            raise self.error("it holds more than JSON readers can take") from None
 
-    def get(self, route: Route) -> Any:
-        return self._json.get(route)
+    def get(self, key_path: KeyPath) -> Any:
+        return self._json.get(key_path)
 
-    def expect(self, route: Route, kind: type[dict[Any, Any] | list[Any]]) -> Any:
+    def expect(self, key_path: KeyPath, kind: type[dict[Any, Any] | list[Any]]) -> Any:
         """Return the container there, or an empty one if there is none."""
-        if route and route[-1] not in self.expect(route[:-1], dict):
+        if key_path and key_path[-1] not in self.expect(key_path[:-1], dict):
             return kind()
-        if not isinstance(found := self.get(route), kind):
+        if not isinstance(found := self.get(key_path), kind):
             wanted = "an object" if kind is dict else "an array"
-            raise self.fault(f"{'.'.join(map(str, route)) or 'its top level'} is not {wanted}")
+            raise self.error(f"{'.'.join(map(str, key_path)) or 'its top level'} is not {wanted}")
         return found
 
-    def add(self, route: Route, value: object, key: str | None = None) -> None:
+    def add(self, key_path: KeyPath, value: object, key: str | None = None) -> None:
         """Append to the array there, or with a key to the object, making what is missing on the way."""
         if self._is_blank:
-            self._fill_the_blank()
+            self._record_blank()
             for name in self._preamble.keys() - self._json.value.keys():
                 self.text = self._json.append((), self._preamble[name], name).text
-        while self.get(route) is None:
-            route, key, value = route[:-1], str(route[-1]), [value] if key is None else {key: value}
-        if route and not self.get(route):
-            self._was_empty[_label(route)] = self._json.source(route)
-        self.text = self._json.append(route, value, key).text
+        while self.get(key_path) is None:
+            key_path, key, value = key_path[:-1], str(key_path[-1]), [value] if key is None else {key: value}
+        if key_path and not self.get(key_path):
+            self._was_empty[_label(key_path)] = self._json.source(key_path)
+        self.text = self._json.append(key_path, value, key).text
 
-    def replace(self, route: Route, value: object) -> None:
-        self.text = self._json.replace(route, value).text
+    def replace(self, key_path: KeyPath, value: object) -> None:
+        self.text = self._json.replace(key_path, value).text
 
-    def remove(self, route: Route) -> None:
-        self.text = self._json.remove(route).text
-        parent = route[:-1]
+    def remove(self, key_path: KeyPath) -> None:
+        self.text = self._json.remove(key_path).text
+        parent = key_path[:-1]
         if parent and not self.get(parent):
             earlier = self._was_empty.pop(_label(parent), "")
             if comments_in(self._json.source(parent)) == comments_in(earlier):
                 if not earlier:
-                    return self.remove(parent)
+                    self.remove(parent)
+                    return
                 self.text = self._json.with_source(parent, earlier).text
         if self._is_blank and comments_in(self.text) == comments_in(self._was_empty.get(_WHOLE, "")):
-            self._leave_blank("{}\n")
-        return None
+            self._restore_blank("{}\n")
 
     @property
     def _json(self) -> JsonText:
@@ -118,30 +118,30 @@ class JsonSettings(SettingsFile):
 
 
 class TomlSettings(SettingsFile):
-    """Adding is appending, so that no TOML writer has to keep the rest as it was."""
+    """Tables are appended as text, so that the rest of the file keeps its formatting."""
 
     def append(self, table: str) -> None:
         if not (self.text or "").strip():
-            self._fill_the_blank()
+            self._record_blank()
             self.text = table
         else:
-            self.text = (self.text or "") + self._spellings(table)[not (self.text or "").endswith("\n")]
+            self.text = (self.text or "") + self._layouts(table)[not (self.text or "").endswith("\n")]
 
     def remove(self, table: str) -> None:
         text = self.text or ""
-        after_a_line, at_the_very_end, at_the_start = self._spellings(table)
+        after_a_line, at_the_very_end, at_the_start = self._layouts(table)
         if text.endswith(at_the_very_end):
             self.text = text.removesuffix(at_the_very_end)
         else:
             is_apart = f"\n{after_a_line}" in text
             self.text = text.replace(after_a_line if is_apart else at_the_start, "", 1)
         if not self.text.strip():
-            self._leave_blank("")
+            self._restore_blank("")
 
-    def _spellings(self, table: str) -> list[str]:
+    def _layouts(self, table: str) -> list[str]:
         newline = "\r\n" if "\r\n" in (self.text or "") else "\n"
         return [one.replace("\n", newline) for one in (f"\n{table}", f"\n\n{table.rstrip()}", table)]
 
 
-def _label(route: Route) -> str:
-    return "/".join(map(str, route))
+def _label(key_path: KeyPath) -> str:
+    return "/".join(map(str, key_path))

@@ -1,14 +1,14 @@
-"""The checks that may be stored with a lesson: patterns, and never a command."""
+"""Grades a trial's output by a lesson's patterns. A stored lesson never holds a command to run."""
 
 import re
 
 from looseends.lessons.regex_cost import problem_with
-from looseends.model.lessons import Exam
+from looseends.model.lessons import TrialSpec
 
-_WINDOW = 4096  # characters; a pattern is known to be quick on no more
+_WINDOW = 4096  # characters; patterns are checked for speed only up to this length
 
 
-def problem_with_exam(exam: Exam) -> str | None:
+def problem_with_patterns(exam: TrialSpec) -> str | None:
     patterns = {"--must": exam.must, "--must-not": exam.must_not, "--answer": exam.answer}
     for option, expression in patterns.items():
         if expression and (problem := problem_with(expression, _WINDOW)):
@@ -16,12 +16,12 @@ def problem_with_exam(exam: Exam) -> str | None:
     return None
 
 
-def meets(exam: Exam, text: str) -> bool:
+def meets(exam: TrialSpec, text: str) -> bool:
     return (not exam.must or has(exam.must, text)) and not (exam.must_not and has(exam.must_not, text))
 
 
 def has(expression: str, text: str) -> bool:
-    """Look a line at a time, as grep does."""
+    """Return whether the expression matches any line, as grep does."""
     search = re.compile(expression).search
     return any(
         search(line, start, start + _WINDOW)

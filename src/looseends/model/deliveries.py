@@ -1,4 +1,4 @@
-"""What was handed to agents, and what came of it."""
+"""A row of the delivery log."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ class Delivery:
     kind: str
     tokens: int
     chance: float = 0.0
-    """The chance that it had of being held out."""
+    """The probability of being held out."""
     held_out: bool = False
     closed: str | None = None
-    """When the loop was first seen to have been done, afterwards."""
+    """When the task or finding was first seen closed after this delivery."""

@@ -1,4 +1,4 @@
-"""What people said, as the store keeps it. docs/store.md gives the format."""
+"""The events that the store keeps. docs/store.md gives the format."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -9,7 +9,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Event:
-    """An event may come from anybody's commit, so a field of the wrong type reads as absent."""
+    """One stored event. It may come from anybody's commit, so a field of the wrong type reads as absent."""
 
     body: Mapping[str, Any]
     is_private: bool = False
@@ -80,7 +80,7 @@ class ItemEvents:
         return next((event for event in self.events if event.type in types), None)
 
     def heads(self, type: str) -> list[Event]:
-        """Return those of this type that nothing overrides. Clocks decide nothing."""
+        """Return the events of this type that no other overrides, regardless of timestamps."""
         overridden = {id_ for event in self.events for id_ in event.texts("overrides")}
         return [event for event in self.all(type) if event.id not in overridden]
 

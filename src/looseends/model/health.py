@@ -36,7 +36,7 @@ class TriggerHealth:
     error: str | None
     """What went wrong when it was fired just now."""
     last_fired: datetime | None
-    """By its host. A probe does not count."""
+    """When the host last fired it. A probe does not count."""
 
 
 @dataclass(frozen=True)

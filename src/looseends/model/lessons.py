@@ -1,4 +1,4 @@
-"""Lessons: what an agent should do on some occasion, and what brings that to its mind."""
+"""Lessons: instructions for an agent, each with the trigger that delivers it."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -38,8 +38,8 @@ class Trigger:
 
 
 @dataclass(frozen=True)
-class Exam:
-    """How a trial puts a lesson's occasion to a reader, and grades what comes of it. Nothing here is run."""
+class TrialSpec:
+    """The inputs and grading patterns for a trial of a lesson. None of them is executed."""
 
     occasion_path: str = ""
     occasion_command: str = ""
@@ -66,6 +66,6 @@ class Lesson:
     occasion: str = ""
     """A task on which it should apply, as a user would put it to an agent."""
     because: Because | None = None
-    exam: Exam = Exam()
+    exam: TrialSpec = TrialSpec()
     evidence: tuple[str, ...] = ()
     """For a candidate, the turns of transcripts that proposed it."""

@@ -6,7 +6,7 @@ import os
 def write_atomically(
     file: str | os.PathLike[str], data: bytes, *, durable: bool = True, mode: int = 0o666
 ) -> None:
-    """A file that exists keeps its permissions. A new one gets `mode`, less the umask."""
+    """Write the file. An existing one keeps its permissions; a new one gets `mode`, less the umask."""
     folder, name = os.path.split(file)
     temporary = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.tmp")
     kept_mode = os.stat(file).st_mode if os.path.isfile(file) else None

@@ -39,11 +39,9 @@ class Cache:
             self._connection.close()
 
     def get(self, key: str) -> Any:
-        """Return the value, or None."""
         return self.get_many([key]).get(key)
 
     def get_many(self, keys: Sequence[str]) -> dict[str, Any]:
-        """Return the values of those keys that are there."""
         if self._connection is None:
             return {}
         query = """SELECT key, data, checksum FROM entries
@@ -53,13 +51,8 @@ class Cache:
         except sqlite3.Error as error:
             self._recover(error)
             return {}
-        sound = [
-            (key, data)
-            for key, data, checksum in rows
-            if type(data) is bytes and zlib.crc32(data) == checksum
-        ]
-        values = json.loads(b"[%b]" % b",".join(data for _, data in sound))
-        return {key: value for (key, _), value in zip(sound, values, strict=True)}
+        intact = {key: data for key, data, crc in rows if type(data) is bytes and zlib.crc32(data) == crc}
+        return dict(zip(intact, json.loads(b"[%b]" % b",".join(intact.values())), strict=True))
 
     def recall(self, key: str, compute: Callable[[], Any]) -> Any:
         """Return the stored value, or compute and store it. JSON turns tuples into lists."""
@@ -90,7 +83,7 @@ class Cache:
             connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", rows)
 
     def _recover(self, error: sqlite3.Error) -> None:
-        """Start afresh after damage, and go on without the cache when it is locked or read-only."""
+        """Recreate a damaged cache, and go on without one that is locked or read-only."""
         if self._connection is None or "no such table" in str(error):
             return
         self._connection.close()

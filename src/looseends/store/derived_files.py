@@ -1,4 +1,4 @@
-"""Taking forgotten text out of what was made from the events: caches and reports."""
+"""Removes forgotten text from the files derived from events: caches and reports."""
 
 import shutil
 from collections.abc import Collection
@@ -13,7 +13,7 @@ REPORT = ".looseends/report/index.html"
 
 
 def clear_caches(folder: Path, forgotten: Collection[str]) -> None:
-    """All comes back by itself but the findings, as no hook scans. So those of other causes stay."""
+    """Delete the caches. Unrelated findings are kept, as no hook would scan to rebuild them."""
     saved = {file: found for file in folder.glob(f"*-{FINDINGS}") if (found := read_scan(file))}
     shutil.rmtree(folder, ignore_errors=True)
     for file, found in saved.items():
@@ -22,7 +22,7 @@ def clear_caches(folder: Path, forgotten: Collection[str]) -> None:
 
 
 def delete_report(root: Path) -> bool:
-    """Return whether the working tree had one in its usual place."""
+    """Delete the report at its default path, and return whether there was one."""
     if has_link(root, REPORT) or not is_a_report(root / REPORT):
         return False
     (root / REPORT).unlink(missing_ok=True)
@@ -30,7 +30,7 @@ def delete_report(root: Path) -> bool:
 
 
 def is_a_report(file: Path) -> bool:
-    """An empty file counts, as nothing is lost with it."""
+    """Return whether the file is one of our reports, or empty, and so safe to replace."""
     if not file.is_file():
         return False
     with file.open("rb") as stream:

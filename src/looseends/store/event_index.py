@@ -1,4 +1,4 @@
-"""A SQLite index of the events. It follows the files, and holds nothing that they do not."""
+"""A SQLite index of the events. It can always be rebuilt from the files."""
 
 import json
 import sqlite3
@@ -12,6 +12,8 @@ from looseends.store.event_sources import EVENTS, EventSource, Folder
 from looseends.store.serialization import NewerFormatError, UnreadableError, parse
 from looseends.text.words import query_terms, terms_of
 
+# places: segments and event sources. copies: where each event is stored. buried: events that a tombstone
+# hides. birth: a token that tells this index's cursors from those of an earlier one.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS places (name TEXT PRIMARY KEY, stamp, size INTEGER);
 CREATE TABLE IF NOT EXISTS copies
@@ -37,15 +39,15 @@ _COMMON = 2000  # events; counting further would not change which term is rarest
 
 class Changes(NamedTuple):
     items: list[str]
-    """Those of which an event came, went or gained a copy."""
+    """The items for which an event was added, removed or copied."""
     cursor: str
     is_everything: bool
-    """The cursor was not this index's, so an item that is not listed is not there."""
+    """The cursor came from another index, so the listing starts from the beginning."""
 
 
 class Index:
-    def __init__(self, file: Path | None, patience: float) -> None:
-        self._db = sqlite3.connect(file or ":memory:", timeout=patience, isolation_level=None)
+    def __init__(self, file: Path | None, timeout: float) -> None:
+        self._db = sqlite3.connect(file or ":memory:", timeout=timeout, isolation_level=None)
         self._db.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = OFF;" + _SCHEMA)
         self._has_lost_a_tombstone = False
 
@@ -55,10 +57,10 @@ class Index:
     def follow(
         self, find_logs: Callable[[], Mapping[Path, bool]], find_sources: Callable[[], Sequence[EventSource]]
     ) -> None:
-        """Catch up with the segments, of which some are private, and with the event sources."""
+        """Bring the index up to date. `find_logs` maps each segment to whether it is private."""
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
-            logs, sources = find_logs(), find_sources()  # only now, or another process may know of more
+            logs, sources = find_logs(), find_sources()  # under the lock, or the listing could be stale
             self._catch_up(logs, sources)
             if self._has_lost_a_tombstone:  # what it hid was never indexed
                 self._has_lost_a_tombstone = False
@@ -78,16 +80,14 @@ class Index:
         items = "SELECT item FROM events WHERE type IN (SELECT value FROM json_each(?))"
         return self._of_items(items, types, trusted_only)
 
-    def places_of(self, event: Event) -> set[str]:
-        return {
-            place for (place,) in self._db.execute("SELECT place FROM copies WHERE event = ?", (event.id,))
-        }
+    def places_of(self, event: Event) -> list[str]:
+        return self._column("SELECT place FROM copies WHERE event = ?", event.id)
 
     def lacking(self, ids: Collection[str], trusted_only: bool) -> set[str]:
         """Return those events of which there is no copy, not even one that a tombstone hides."""
         is_held = _IS_TRUSTED if trusted_only else "id IN (SELECT event FROM copies)"
         query = f"SELECT id FROM (SELECT value AS id FROM json_each(?)) WHERE NOT {is_held}"
-        return {id_ for (id_,) in self._db.execute(query, (json.dumps(list(ids)),))}
+        return set(self._column(query, json.dumps(list(ids))))
 
     def unerased(self) -> set[str]:
         """Return the forgotten items whose text some file still holds."""
@@ -95,14 +95,14 @@ class Index:
             SELECT item FROM buried WHERE EXISTS (SELECT 1 FROM copies WHERE event = buried.event) UNION
             SELECT item FROM events
             WHERE item IN (SELECT item FROM events WHERE type = 'forget') AND type != 'forget'"""
-        return {item for (item,) in self._db.execute(query)}
+        return set(self._column(query))
 
     def bookmark(self, name: str) -> str | None:
         row = self._db.execute("SELECT value FROM bookmarks WHERE name = ?", (name,)).fetchone()
         return str(row[0]) if row else None
 
     def set_bookmark(self, name: str, value: str) -> None:
-        """What is kept here lasts exactly as long as the cursors that it holds mean anything."""
+        """Store a value that holds cursors. It is lost with the index, just when they become invalid."""
         self._db.execute("REPLACE INTO bookmarks VALUES (?, ?)", (name, value))
 
     def changes_since(self, cursor: str, limit: int = -1) -> Changes:
@@ -111,24 +111,24 @@ class Index:
         last = int(number) if its_token == token else 0
         query = "SELECT number, item FROM changes WHERE number > ? ORDER BY number LIMIT ?"
         rows = self._db.execute(query, (last, limit)).fetchall()
-        return Changes(
-            [item for _, item in rows], f"{token} {rows[-1][0] if rows else last}", its_token != token
-        )
+        next_cursor = f"{token} {rows[-1][0] if rows else last}"
+        return Changes([item for _, item in rows], next_cursor, its_token != token)
 
     def items_starting(self, prefix: str) -> list[str]:
         query = "SELECT DISTINCT item FROM events WHERE item >= ? AND item < ? LIMIT 20"
-        return [item for (item,) in self._db.execute(query, (prefix, prefix + "\x7f"))]
+        return self._column(query, prefix, prefix + "\x7f")
 
     def search(self, query: str) -> list[str]:
-        """Return the items that have every word. The rarest leads, so the store's size matters little."""
+        """Return the items that have every word. The query starts from the rarest, for speed."""
         terms = sorted(query_terms(query), key=self._frequency)[:50]
         if not terms:
             return []
-        also = " AND EXISTS (SELECT 1 FROM terms WHERE term = ? AND event = lead.event)" * (len(terms) - 1)
-        select = (
-            "SELECT DISTINCT item FROM terms lead CROSS JOIN events ON id = lead.event WHERE lead.term = ?"
-        )
-        return [item for (item,) in self._db.execute(select + also, terms)]
+        first = "SELECT DISTINCT item FROM terms t CROSS JOIN events ON id = t.event WHERE t.term = ?"
+        also = " AND EXISTS (SELECT 1 FROM terms WHERE term = ? AND event = t.event)"
+        return self._column(first + also * (len(terms) - 1), *terms)
+
+    def _column(self, query: str, *values: str) -> list[str]:
+        return [value for (value,) in self._db.execute(query, values)]
 
     def _frequency(self, term: str) -> int:
         query = "SELECT count(*) FROM (SELECT 1 FROM terms WHERE term = ? LIMIT ?)"
@@ -168,10 +168,8 @@ class Index:
             if line.strip():
                 self._add(place, str(offset), "", line, f"the event at byte {offset} of {place}", is_private)
             offset += len(line)
-        self._db.execute(
-            "REPLACE INTO places VALUES (?, ?, ?)",
-            (place, f"{now} {segments.checksum(segment, offset)}", offset),
-        )
+        new_stamp = f"{now} {segments.checksum(segment, offset)}"
+        self._db.execute("REPLACE INTO places VALUES (?, ?, ?)", (place, new_stamp, offset))
 
     def _follow_source(self, source: EventSource) -> int:
         had = dict(self._db.execute("SELECT name, stamp FROM copies WHERE place = ?", (source.name,)))
@@ -195,41 +193,37 @@ class Index:
         self._db.execute(insert, (place, name, stamp, event.id, None, False))
         self._db.execute("REPLACE INTO changes (item) VALUES (?)", (event.item,))
         if event.type != "forget" and self._is_forgotten(event.item):
-            self._bury(event)
+            self._mark_hidden(event)
             return
         row = (event.id, event.item, event.type, is_private, json.dumps(event.body))
         if self._db.execute("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?)", row).rowcount:
             self._db.executemany("INSERT OR IGNORE INTO terms VALUES (?, ?)", _postings(event))
         if event.type == "forget" and self._is_forgotten(event.item):
-            for doomed in self._events("item = ? AND type != 'forget'", event.item):
-                self._delete(doomed)
-                self._bury(doomed)
+            for forgotten in self._events("item = ? AND type != 'forget'", event.item):
+                self._delete(forgotten)
+                self._mark_hidden(forgotten)
 
     def _is_forgotten(self, item: str) -> bool:
-        """A tombstone that only the working tree holds buries nothing, as agents are not to heed it."""
+        """Whether a trusted tombstone exists. One that is only in the working tree is not trusted."""
         query = f"SELECT 1 FROM events WHERE item = ? AND type = 'forget' AND {_IS_TRUSTED}"
         return self._db.execute(query, (item,)).fetchone() is not None
 
     def _clear(self, place: str) -> None:
-        self._drop(
-            place, [name for (name,) in self._db.execute("SELECT name FROM copies WHERE place = ?", (place,))]
-        )
+        self._drop(place, self._column("SELECT name FROM copies WHERE place = ?", place))
         self._db.execute("DELETE FROM places WHERE name = ?", (place,))
 
     def _drop(self, place: str, names: Iterable[str]) -> None:
         for name in names:
             copy = (place, name)
-            (id_,) = self._db.execute(
-                "SELECT event FROM copies WHERE place = ? AND name = ?", copy
-            ).fetchone()
-            burying = self._events(f"id = ? AND type = 'forget' AND {_IS_TRUSTED}", id_)
+            [id_] = self._column("SELECT event FROM copies WHERE place = ? AND name = ?", *copy)
+            tombstones = self._events(f"id = ? AND type = 'forget' AND {_IS_TRUSTED}", id_)
             self._db.execute("DELETE FROM copies WHERE place = ? AND name = ?", copy)
-            self._has_lost_a_tombstone |= any(not self._is_forgotten(one.item) for one in burying)
+            self._has_lost_a_tombstone |= any(not self._is_forgotten(one.item) for one in tombstones)
             self._db.execute("REPLACE INTO changes (item) SELECT item FROM events WHERE id = ?", (id_,))
             for event in self._events("id = ?1 AND NOT EXISTS (SELECT 1 FROM copies WHERE event = ?1)", id_):
                 self._delete(event)
 
-    def _bury(self, event: Event) -> None:
+    def _mark_hidden(self, event: Event) -> None:
         self._db.execute("REPLACE INTO buried VALUES (?, ?)", (event.id, event.item))
 
     def _delete(self, event: Event) -> None:

@@ -21,7 +21,7 @@ from looseends.store.locations import prepare_private
 from looseends.store.serialization import LARGEST_EVENT, as_bytes, finalize
 
 _INDEX_VERSION = 4
-_ITEM = re.compile(rb'"item": ("(?:[^"\\]|\\.)*")')
+_ITEM = re.compile(rb'"item": ("(?:[^"\\]|\\.)*")')  # not `json`: torn lines must be erased too
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ class StorePaths:
     private: Path
     branches: Sequence[EventSource] = ()
     earlier: Path | None = None
-    """The private folder that it had before it became a repository."""
+    """The private folder from before the project became a repository."""
     worktrees: Callable[[], Sequence[Path]] | None = None
     """Lists all the working trees of a repository."""
 
@@ -55,7 +55,7 @@ class StorePaths:
 
 @dataclass(frozen=True)
 class Access:
-    """On whose behalf a log is read."""
+    """How long a reader of the log waits, and which events it trusts."""
 
     patience: float = 60
     """Seconds to wait for a locked index, or for the store's lock."""
@@ -65,9 +65,9 @@ class Access:
 
 PERSON = Access()
 AGENT = Access(patience=2.0, trusted_only=True)
-"""In a hook, which holds up the agent's every step."""
+"""For hooks, which block the agent and so cannot wait long."""
 PATIENT_AGENT = replace(AGENT, patience=PERSON.patience)
-"""Where the agent or its job has asked, and waits for the answer."""
+"""For explicit requests from an agent or a job, which can wait."""
 
 
 class Log:
@@ -78,7 +78,7 @@ class Log:
         only: Sequence[EventSource] = (),
         access: Access = PERSON,
     ) -> None:
-        """Without a site, it holds `only` those event sources, and cannot be written to."""
+        """Without `paths`, the log is read-only and holds just the event sources in `only`."""
         self._paths = paths
         self._author = author
         self._only = only
@@ -107,7 +107,7 @@ class Log:
         return self.about(self.ask(lambda index: index.search(query)))
 
     def known(self, items: Collection[str]) -> set[str]:
-        """Return those that are in the log, or were and have been forgotten."""
+        """Return the items that are in the log, including forgotten ones."""
         return {event.item for event in self.ask(lambda index: index.about(items, self.access.trusted_only))}
 
     def items_starting(self, prefix: str) -> list[str]:
@@ -126,7 +126,7 @@ class Log:
         if any(len(as_bytes(event, indent=2)) > LARGEST_EVENT for event in finalized):
             raise LooseEndsError("that text is over 1 MiB; give a sentence or two")
         shared = [event for event in finalized if not event.is_private]
-        unfiled, unjournalled = self._companions(shared)
+        unfiled, unjournalled = self._missing_copies(shared)
         with (
             self.writing(needs_a_tree=bool(shared)) as paths,
             event_sources.adding_files(paths.root or paths.private, unfiled + shared),
@@ -146,27 +146,26 @@ class Log:
         return bool(shared)
 
     def erase(self, items: Collection[str], in_trees: bool) -> set[str]:
-        """Take all but the tombstones of these items out of the files. Return those that had more."""
-        spelt = {json.dumps(item).encode(): item for item in items}
+        """Erase these items' events, except tombstones, from the files. Return the items that had any."""
+        encoded = {json.dumps(item).encode(): item for item in items}
         found: set[str] = set()
 
-        def is_doomed(line: bytes) -> bool:
-            named = (
-                [] if b'"type": "forget"' in line else [one for one in _ITEM.findall(line) if one in spelt]
-            )
-            found.update(spelt[one] for one in named)
+        def should_erase(line: bytes) -> bool:
+            is_tombstone = b'"type": "forget"' in line
+            named = [] if is_tombstone else [one for one in _ITEM.findall(line) if one in encoded]
+            found.update(encoded[one] for one in named)
             return bool(named)
 
         with self.writing(needs_a_tree=False) as paths:
             for folder in paths.private_folders:
-                segments.purge(folder / "events", is_doomed)
-                segments.purge(folder / "journal", is_doomed)
+                segments.purge(folder / "events", should_erase)
+                segments.purge(folder / "journal", should_erase)
             for root in paths.trees if in_trees else ():
-                event_sources.purge(root, is_doomed)
+                event_sources.purge(root, should_erase)
         return found
 
     def clear_caches(self, forgotten: Collection[str]) -> None:
-        """Those of other worktrees hold erased text until they are next used, unless they go too."""
+        """Delete the caches of all worktrees, which would otherwise keep erased text."""
         self._close()
         if self._paths:
             derived_files.clear_caches(self._paths.indexes, forgotten)
@@ -176,11 +175,11 @@ class Log:
         trees = self._paths.trees if self._paths else ()
         return [root / derived_files.REPORT for root in trees if derived_files.delete_report(root)]
 
-    def _companions(self, shared: Sequence[Event]) -> tuple[list[Event], list[Event]]:
-        """Return the earlier shared events of those items that only the journal has, and those that it lacks.
+    def _missing_copies(self, shared: Sequence[Event]) -> tuple[list[Event], list[Event]]:
+        """Return the items' earlier shared events to copy: from the journal to files, and the reverse.
 
-        A verdict is of no use to a teammate without its claim, and a person who rules on an item has seen it.
-        No other write vouches for what is in the working tree, or an agent could make a stranger trusted.
+        Teammates need a verdict's claim, so it gets a file. Journalling an event makes it trusted, so only a
+        person's verdict or state change does that: otherwise an agent could get a stranger's event trusted.
         """
         items = {event.item for event in shared if event.type != "forget"}
         if not items or self._paths is None:
@@ -197,7 +196,7 @@ class Log:
 
     @contextmanager
     def writing(self, needs_a_tree: bool) -> Iterator[StorePaths]:
-        """Hold the store's lock. What is asked meanwhile takes in all that others wrote before."""
+        """Hold the store's lock. Queries made under it see everything that others wrote before."""
         paths = self._paths
         if paths is None or (needs_a_tree and paths.root is None):
             raise LooseEndsError("there is no working tree to keep that in; run this in a checkout")
@@ -216,7 +215,7 @@ class Log:
             self._is_current = False
 
     def ask(self, question: Callable[[Index], T]) -> T:
-        """A damaged index is built again. Where none can be kept, one in memory does as well."""
+        """Run a query on the index. A damaged one is rebuilt; failing that, one in memory is used."""
         file = self._index_file()
         for attempt in (file, file, None):
             try:

@@ -1,4 +1,4 @@
-"""Places that hold one shared event a file."""
+"""Event sources: folders and git trees that hold shared events, one in each file."""
 
 import os
 import time
@@ -22,7 +22,7 @@ class EventSource(Protocol):
 
     @property
     def stamp(self) -> str | None:
-        """It changes whenever a file comes or goes. None means that it cannot be trusted to."""
+        """A value that changes when a file is added or removed, or None if there is no reliable one."""
 
     def files(self) -> Mapping[str, str]:
         """Return a stamp for each file's name."""
@@ -60,7 +60,7 @@ class Folder:
 
 
 def folders_under(root: Path) -> list[Folder]:
-    """Links are never followed: they may come from anybody's commit."""
+    """Return the event folders. Links are not followed, as they may come from anybody's commit."""
     folders = []
     if not has_link(root, EVENTS):
         with suppress(FileNotFoundError, NotADirectoryError), os.scandir(root / EVENTS) as entries:
@@ -81,7 +81,7 @@ def path_of(event: Event) -> str:
 
 @contextmanager
 def adding_files(root: Path, events: Sequence[Event]) -> Iterator[None]:
-    """Add a file for each event, and take them back if that fails, or if the block does."""
+    """Write a file for each event, and remove them if that or the `with` block fails."""
     written = []
     try:
         for event in events:
@@ -89,7 +89,9 @@ def adding_files(root: Path, events: Sequence[Event]) -> Iterator[None]:
             if has_link(root, path_of(event)):
                 raise PermissionError(0, f"{EVENTS} leads through a link")
             file.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(file, as_bytes(event, indent=2), durable=False)  # the journal is what lasts
+            write_atomically(
+                file, as_bytes(event, indent=2), durable=False
+            )  # the journal is the durable copy
             written.append(file)
         yield
     except BaseException:
@@ -99,19 +101,19 @@ def adding_files(root: Path, events: Sequence[Event]) -> Iterator[None]:
         raise
 
 
-def purge(root: Path, is_doomed: Callable[[bytes], bool]) -> None:
+def purge(root: Path, should_erase: Callable[[bytes], bool]) -> None:
     for folder in folders_under(root):
         for name, stamp in folder.files().items():
-            if is_doomed(folder.read(name, stamp) or b""):
+            if should_erase(folder.read(name, stamp) or b""):
                 (folder.path / name).unlink()
 
 
 def _changed(status: os.stat_result) -> int:
-    """On Windows, ctime is when the file was made."""
+    """Return the time of the last change. On Windows, ctime is the creation time."""
     return status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns
 
 
 def _settled(changed_ns: int) -> str | None:
-    """A folder that changed within the clock's last tick may change again with no new time."""
+    """Return the time as a stamp, or None if it is so recent that another change could share it."""
     tick = 2 * 10**9 if changed_ns % 10**9 == 0 else 5 * 10**7
     return str(changed_ns) if time.time_ns() - changed_ns > tick else None

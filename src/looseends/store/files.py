@@ -1,4 +1,4 @@
-"""Writing so that what was acknowledged survives a crash, and a failure leaves nothing half done."""
+"""File locks, and flushing a folder to disk."""
 
 import math
 import os
@@ -23,9 +23,9 @@ def sync_folder(folder: Path) -> None:
 
 
 @contextmanager
-def locked(file: Path, patience: float = math.inf) -> Iterator[None]:
-    """The system lets go of the lock when its holder dies, so none is ever left behind."""
-    deadline = time.monotonic() + patience
+def locked(file: Path, timeout: float = math.inf) -> Iterator[None]:
+    """Hold an exclusive lock on the file. The system releases it if the process dies."""
+    deadline = time.monotonic() + timeout
     with file.open("ab") as stream:
         while not try_to_lock(stream.fileno()):
             if time.monotonic() >= deadline:

@@ -1,4 +1,4 @@
-"""Where caches go, and making the private folder. For every hook, so without pathlib or hashlib."""
+"""Locates caches and prepares the private folder. Hooks import this, so it avoids pathlib and hashlib."""
 
 import os
 import sys
@@ -22,7 +22,7 @@ def derived_file(root: str, private: str, name: str) -> str:
 
 
 def prepare_private(folder: str) -> None:
-    """Outside a repository it lies in the tree, and has to keep itself out of any future one."""
+    """Create the private folder. Outside a repository it is in the tree, so it gets a .gitignore."""
     is_in_the_tree = os.path.basename(folder) == "private"
     if is_in_the_tree and os.path.realpath(folder) != folder:
         raise PermissionError(0, f"{folder} leads through a link")

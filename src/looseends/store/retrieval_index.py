@@ -1,4 +1,4 @@
-"""The index: every item that may be delivered today, indexed by its keys. It is a cache."""
+"""The retrieval index: a cache of the context items that may be delivered today, by their keys."""
 
 import json
 import os
@@ -11,11 +11,12 @@ from looseends.store.locations import cache_of, derived_file
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS cards (number INTEGER PRIMARY KEY, id TEXT, part TEXT, body);
-CREATE INDEX IF NOT EXISTS cards_by_part ON cards (part, id);
-CREATE TABLE IF NOT EXISTS postings (key, rank, card, PRIMARY KEY (key, rank, card)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS items (number INTEGER PRIMARY KEY, id TEXT, part TEXT, body);
+CREATE INDEX IF NOT EXISTS items_by_part ON items (part, id);
+CREATE TABLE IF NOT EXISTS postings (key, rank, item, PRIMARY KEY (key, rank, item)) WITHOUT ROWID;
 """
-_PATIENCE = 0.5  # seconds
+_FILE = "retrieval-1.sqlite"
+_BUSY_TIMEOUT = 0.5  # seconds
 
 RetrievalIndexError = sqlite3.Error
 
@@ -23,7 +24,7 @@ RetrievalIndexError = sqlite3.Error
 class RetrievalIndex:
     def __init__(self, file: str = ":memory:") -> None:
         self._file = file
-        self._db = sqlite3.connect(file, timeout=_PATIENCE, isolation_level=None)
+        self._db = sqlite3.connect(file, timeout=_BUSY_TIMEOUT, isolation_level=None)
         self.notes: dict[str, str] = {}
         """What the items were made from, and the settings that hooks need."""
         try:
@@ -42,12 +43,12 @@ class RetrievalIndex:
     def check(self) -> None:
         """Raise if it is damaged in a place that has not been read yet."""
         if self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-            raise sqlite3.DatabaseError("the deck is damaged")
+            raise sqlite3.DatabaseError("the retrieval index is damaged")
 
     def under(self, keys: Iterable[str], limit: int) -> dict[str, list[int]]:
         """Return the numbers of the first items under each key that has any."""
         known = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM postings WHERE key = value)"
-        first = "SELECT card FROM postings WHERE key = ? ORDER BY rank LIMIT ?"
+        first = "SELECT item FROM postings WHERE key = ? ORDER BY rank LIMIT ?"
         return {
             key: [number for (number,) in self._db.execute(first, (key, limit))]
             for (key,) in self._db.execute(known, (json.dumps(sorted(keys)),)).fetchall()
@@ -68,7 +69,7 @@ class RetrievalIndex:
     def update(
         self, parts: Mapping[str, tuple[Collection[str] | None, Sequence[ContextItem]]], notes: dict[str, str]
     ) -> None:
-        """In each part, put these items in place of those with these ids, or of all."""
+        """In each part, replace the items with the given ids, or all if that is None, by the new items."""
         self._db.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = OFF;" + _SCHEMA)
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
@@ -78,7 +79,7 @@ class RetrievalIndex:
         self.notes |= notes
 
     def _replace(self, part: str, ids: Collection[str] | None, items: Sequence[ContextItem]) -> None:
-        query = "SELECT body, number FROM cards WHERE part = ?"
+        query = "SELECT body, number FROM items WHERE part = ?"
         if ids is None:
             old = dict(self._db.execute(query, (part,)))
         else:
@@ -87,23 +88,23 @@ class RetrievalIndex:
         new = {json.dumps(vars(item)): item for item in items}
         for body in old.keys() - new.keys():
             postings = _postings(ContextItem(**json.loads(body)), old[body])
-            self._db.executemany("DELETE FROM postings WHERE key = ? AND rank = ? AND card = ?", postings)
-            self._db.execute("DELETE FROM cards WHERE number = ?", (old[body],))
+            self._db.executemany("DELETE FROM postings WHERE key = ? AND rank = ? AND item = ?", postings)
+            self._db.execute("DELETE FROM items WHERE number = ?", (old[body],))
         for body, item in new.items():
             if body not in old:
-                added = self._db.execute("INSERT INTO cards VALUES (NULL, ?, ?, ?)", (item.id, part, body))
+                added = self._db.execute("INSERT INTO items VALUES (NULL, ?, ?, ?)", (item.id, part, body))
                 self._db.executemany(
                     "INSERT INTO postings VALUES (?, ?, ?)", _postings(item, added.lastrowid)
                 )
 
     def _items(self, condition: str, *values: str) -> list[ContextItem]:
-        rows = self._db.execute(f"SELECT body FROM cards WHERE {condition} ORDER BY number", values)
+        rows = self._db.execute(f"SELECT body FROM items WHERE {condition} ORDER BY number", values)
         return [ContextItem(**fields) for fields in json.loads(f"[{','.join(body for (body,) in rows)}]")]
 
 
 def open_index(root: str, private: str) -> RetrievalIndex:
-    """A damaged index is started afresh. Where it is locked or cannot be kept, one in memory will do."""
-    file = derived_file(root, private, "retrieval-1.sqlite")
+    """Open the index. A damaged one is recreated; if it is locked or unwritable, one in memory is used."""
+    file = derived_file(root, private, _FILE)
     for _ in range(2):
         try:
             os.makedirs(cache_of(private), mode=0o700, exist_ok=True)
@@ -116,7 +117,7 @@ def open_index(root: str, private: str) -> RetrievalIndex:
 
 
 def discard_index(root: str, private: str) -> None:
-    if os.path.exists(file := derived_file(root, private, "retrieval-1.sqlite")):
+    if os.path.exists(file := derived_file(root, private, _FILE)):
         os.unlink(file)
 
 

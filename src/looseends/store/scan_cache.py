@@ -17,7 +17,7 @@ def read_scan(file: Path) -> SavedScan | None:
 
 
 def write_scan(file: Path, findings: SavedScan) -> None:
-    """The file is left alone if it would not change, as a change makes the next hook slow."""
+    """Save the scan unless it is unchanged, as a newer file makes the next hook re-index."""
     data = json.dumps(findings).encode()
     with suppress(OSError):
         if not file.exists() or file.read_bytes() != data:

@@ -11,7 +11,7 @@ from looseends.store.atomic import write_atomically
 from looseends.store.files import sync_folder
 from looseends.store.serialization import as_bytes
 
-_FULL = 2**20
+_SEGMENT_SIZE = 2**20
 
 
 def segments_in(folder: Path) -> list[Path]:
@@ -29,7 +29,7 @@ def checksum(segment: Path, length: int) -> str:
 
 
 def lines_from(segment: Path, offset: int) -> Iterator[bytes]:
-    """Yield the whole lines. One without its end was never acknowledged, or is still being written."""
+    """Yield the complete lines. An unterminated one was never acknowledged, or is still being written."""
     with segment.open("rb") as stream:
         stream.seek(offset)
         yield from (line for line in stream if line.endswith(b"\n"))
@@ -37,14 +37,13 @@ def lines_from(segment: Path, offset: int) -> Iterator[bytes]:
 
 @contextmanager
 def appending(folder: Path, events: Sequence[Event]) -> Iterator[None]:
-    """Append the events, and take them back if that fails, or if the block does."""
+    """Append the events, and undo that if it or the `with` block fails."""
     if not events:
         yield
         return
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    descriptor = os.open(
-        _open_segment(folder), os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o600
-    )
+    flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
+    descriptor = os.open(_open_segment(folder), flags, 0o600)
     size = os.fstat(descriptor).st_size
     try:
         data = memoryview(b"".join(map(as_bytes, events)))
@@ -61,13 +60,13 @@ def appending(folder: Path, events: Sequence[Event]) -> Iterator[None]:
         os.close(descriptor)
 
 
-def purge(folder: Path, is_doomed: Callable[[bytes], bool]) -> None:
+def purge(folder: Path, should_erase: Callable[[bytes], bool]) -> None:
     for unfinished in folder.glob(".*.tmp"):  # of a purge that was killed
         unfinished.unlink()
     for segment in segments_in(folder):
         with segment.open("rb") as stream:
             lines = list(stream)
-        kept = [line for line in lines if not is_doomed(line)]
+        kept = [line for line in lines if not should_erase(line)]
         if len(kept) < len(lines):
             write_atomically(segment, b"".join(kept))
 
@@ -80,5 +79,5 @@ def _open_segment(folder: Path) -> Path:
     with numbered[-1].open("rb") as stream:
         size = stream.seek(0, os.SEEK_END)
         stream.seek(max(0, size - 1))
-        has_room = size < _FULL and stream.read() in (b"", b"\n")
+        has_room = size < _SEGMENT_SIZE and stream.read() in (b"", b"\n")
     return numbered[-1] if has_room else folder / f"{int(numbered[-1].stem) + 1:06}.jsonl"

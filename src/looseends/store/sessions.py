@@ -1,4 +1,4 @@
-"""What each conversation has been told. An empty file stands for each thing, so that no lock is needed."""
+"""What has been delivered in each conversation. Each mark is an empty file, so no lock is needed."""
 
 import os
 import time
@@ -18,7 +18,7 @@ class Session:
             return set()
 
     def mark(self, label: str) -> bool:
-        """Return whether it is new. Of two hooks that run at once, only one hears that it is."""
+        """Set a mark, and return whether it is new. Of two concurrent hooks, only one gets True."""
         os.makedirs(self._folder, mode=0o700, exist_ok=True)
         try:
             os.close(os.open(os.path.join(self._folder, label), os.O_CREAT | os.O_EXCL, 0o600))
@@ -27,7 +27,7 @@ class Session:
         return True
 
     def unmark(self, label: str) -> bool:
-        """Return whether it was there."""
+        """Remove a mark, and return whether it was set."""
         return _remove(os.path.join(self._folder, label))
 
 

@@ -29,10 +29,10 @@ class TurnSnapshots:
         return os.path.exists(os.path.join(self.folder, session))
 
     def begin(self, session: str, staged: list[tuple[str, str, int, int]], moves: int | str) -> None:
-        """`moves` marks how far HEAD has moved."""
+        """Save the working tree's state at the start of a turn. `moves` marks how far HEAD has moved."""
         os.makedirs(self.folder, mode=0o700, exist_ok=True)
         files: dict[str, str] = {}
-        allowance, prefix = _ALL_COPIES, os.path.join(self._root, "")
+        budget, prefix = _ALL_COPIES, os.path.join(self._root, "")
         untracked = [(path, "", 0, -1) for path in self._load("untracked") or ()]
         for path, blob, time, size in untracked + staged:
             try:
@@ -43,13 +43,13 @@ class TurnSnapshots:
             if size == status.st_size and time in (status.st_mtime_ns, status.st_mtime_ns // 10**9 * 10**9):
                 files[path] = blob
             elif status.st_mode >> 12 == 0b1000:
-                fits = status.st_size <= min(allowance, _LARGEST_COPY)
+                fits = status.st_size <= min(budget, _LARGEST_COPY)
                 files[path] = self._copy(path, status) if fits else UNKNOWN
-                allowance -= status.st_size if fits else 0
+                budget -= status.st_size if fits else 0
         self._save(session, {"files": files, "moves": moves})
 
     def cancel(self, session: str) -> None:
-        """An older beginning would blame this turn for too much."""
+        """Delete the snapshot, so that an earlier turn's changes are not attributed to this one."""
         if self.has(session):
             os.unlink(os.path.join(self.folder, session))
 
@@ -62,7 +62,7 @@ class TurnSnapshots:
         return os.path.join(self.folder, name) if name.startswith(_COPY) else None
 
     def note_untracked(self, paths: list[str]) -> None:
-        """Only git can tell which files it would ignore, and a prompt has no time to ask."""
+        """Save the untracked paths for the next prompt hook, which has no time to ask git."""
         self._save("untracked", paths)
 
     def _copy(self, path: str, status: os.stat_result) -> str:

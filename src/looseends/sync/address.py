@@ -12,7 +12,7 @@ from looseends.errors import LooseEndsError
 _SECRET_KEY = re.compile(r"password|secret|scram_\w+_key")
 # libpq takes a password with a bare @, / or ? for a piece of the host or the database, and then prints it.
 _PLAIN_URL = re.compile(r"postgres(?:ql)?://(?:[^@/?]*@)?[^@/?]*(?:/[^@?]*(?:\?.*)?|\?[^@]*)?")
-_STRAYED = re.compile(r"(?i)password\s*=|://")
+_MISPLACED_SECRET = re.compile(r"(?i)password\s*=|://")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def parse_address(text: str) -> Address:
         raise _unreadable() from None
     secrets = {key: settings.pop(key) for key in list(settings) if _SECRET_KEY.search(key)}
     is_a_port = re.fullmatch(r"[\d,]*", settings.get("port", ""))
-    if not text or not is_a_port or any(map(_STRAYED.search, settings.values())):
+    if not text or not is_a_port or any(map(_MISPLACED_SECRET.search, settings.values())):
         raise _unreadable()
     return Address(make_conninfo("", **dict(sorted(settings.items()))) or "postgresql://", secrets)
 

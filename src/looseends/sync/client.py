@@ -22,15 +22,15 @@ _ADDRESS = re.compile(r"://|\w\s*=")  # a name is stored and printed, and an add
 
 
 @dataclass(frozen=True)
-class Waiting:
+class Timeouts:
     """In seconds."""
 
-    for_an_answer: float
-    in_all: float
+    per_query: float
+    total: float
 
 
-PERSON = Waiting(for_an_answer=30, in_all=math.inf)
-JOB = Waiting(for_an_answer=5, in_all=30)
+PERSON = Timeouts(per_query=30, total=math.inf)
+JOB = Timeouts(per_query=5, total=30)
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def _sync(
     url: str,
     project: str,
     private: bool,
-    waiting: Waiting,
+    timeouts: Timeouts,
     on_page: Callable[[str, int, int], None] | None = None,
 ) -> Synced:
     try:
@@ -94,15 +94,15 @@ def _sync(
         remedy = "install looseends with its `postgres` extra, as in `pip install '.[postgres]'` in its clone"
         raise LooseEndsError(f"syncing needs psycopg; {remedy}") from None
     address = parse_address(url)
-    here = Replica(workspace.log, trusted_only=workspace.repository is not None)
-    here.changes_since("", 0)  # the index catches up before the clock starts
-    with Connection(address, waiting.for_an_answer, waiting.in_all) as connection:
-        there = Remote(connection, project, private)
-        tally = exchange(here, there, on_page)
-        is_empty = there.head()[0] == 0
+    local = Replica(workspace.log, trusted_only=workspace.repository is not None)
+    local.changes_since("", 0)  # the index catches up before the clock starts
+    with Connection(address, timeouts.per_query, timeouts.total) as connection:
+        remote = Remote(connection, project, private)
+        tally = exchange(local, remote, on_page)
+        is_empty = remote.head()[0] == 0
     skipped = [f"{problem}, so it was skipped" for problem in tally.problems.values()]
     return Synced(
-        address.public, project, there.role, tally.sent, tally.received, tally.erased, skipped, is_empty
+        address.public, project, remote.role, tally.sent, tally.received, tally.erased, skipped, is_empty
     )
 
 
@@ -125,14 +125,11 @@ def _project(workspace: Workspace, name: str | None) -> str:
 
 
 def _first_commit(repository: Repository) -> str:
-    """All clones share it, whatever their remotes are called and whichever branch is checked out."""
+    """Return the root commit's id: the default project name, as it is the same in every clone."""
     for revision in ("refs/remotes/origin/HEAD", *DEFAULT_BRANCHES, "HEAD"):
         with suppress(GitError):
-            root = (
-                repository.git("rev-list", "--first-parent", "--max-parents=0", revision, "--")
-                .decode()
-                .strip()
-            )
+            roots = repository.git("rev-list", "--first-parent", "--max-parents=0", revision, "--")
+            root = roots.decode().strip()
             if b"\nparent " in repository.git("cat-file", "commit", root).partition(b"\n\n")[0]:
                 raise LooseEndsError(
                     "this clone is shallow, and lacks the first commit, which names the project; "
@@ -150,5 +147,5 @@ def _remembered(workspace: Workspace, key: str) -> str | None:
 
 
 def _last_sync_file(workspace: Workspace) -> Path:
-    """Never in the tree, where a commit or an unpacked archive could name a server of its own."""
+    """Return the file that names the server. It is outside the tree, so that no commit can change it."""
     return (workspace.private if workspace.repository else cache_folder(workspace.root)) / "sync.json"

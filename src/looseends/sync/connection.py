@@ -1,4 +1,4 @@
-"""A connection to PostgreSQL that never waits for long, and whose errors say what to do."""
+"""A connection to PostgreSQL, with timeouts and with errors that say what to do."""
 
 import math
 import socket
@@ -14,7 +14,7 @@ import psycopg
 from looseends.errors import LooseEndsError
 from looseends.sync.address import Address
 
-_GOES_ON = "sync again, and it goes on where it stopped"
+_RESUME_HINT = "sync again, and it goes on where it stopped"
 _REMEDIES = {
     psycopg.errors.InsufficientPrivilege: "a first sync needs CREATE on the database, and other roles "
     "need USAGE on the schema looseends",
@@ -32,7 +32,7 @@ class Connection:
     def __init__(self, address: Address, patience: float, limit: float = math.inf) -> None:
         """Wait at most `patience` seconds for an answer, and ask nothing more after `limit` seconds."""
         self.address = address.public
-        self._patience = patience
+        self._timeout = patience
         self._limit = limit
         self._deadline = monotonic() + limit
         self._worker: threading.Thread | None = None
@@ -50,8 +50,8 @@ class Connection:
         try:
             self.ask(
                 "SET default_transaction_isolation = 'read committed'; SET jit = off;"
-                f"SET statement_timeout = {math.ceil(self._patience * 1000)};"
-                f"SET idle_in_transaction_session_timeout = {math.ceil(self._patience * 1000)}"
+                f"SET statement_timeout = {math.ceil(self._timeout * 1000)};"
+                f"SET idle_in_transaction_session_timeout = {math.ceil(self._timeout * 1000)}"
             )
         except BaseException:
             self.__exit__()
@@ -76,10 +76,10 @@ class Connection:
             cursor = self._db.execute(query.encode(), values or None)
             return cursor.fetchall() if cursor.description else []
 
-        return self._wait_for(rows, _GOES_ON)
+        return self._wait_for(rows, _RESUME_HINT)
 
     def _wait_for(self, work: Callable[[], T], remedy: str) -> T:
-        """No setting of libpq's bounds a name lookup, or a server that is frozen. A thread does."""
+        """Run `work` in a thread, as no libpq timeout covers a name lookup or a frozen server."""
         outcome: Future[T] = Future()
 
         def attempt() -> None:
@@ -90,11 +90,11 @@ class Connection:
 
         self._worker = threading.Thread(target=attempt, daemon=True)
         self._worker.start()
-        self._worker.join(self._patience)
+        self._worker.join(self._timeout)
         try:
             return outcome.result(timeout=0)
         except TimeoutError:
-            cause = f"no answer in {self._patience:g} seconds"
+            cause = f"no answer in {self._timeout:g} seconds"
         except (psycopg.Error, UnicodeError) as error:
             cause = str(error).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").strip()
             if "password" in cause:

@@ -27,18 +27,17 @@ class Remote:
         [(self.role,)] = self._ask("SELECT session_user::text")
         self.name = ascii([connection.address, project, self.role, with_private, FORMAT])
 
-    def takes(self, event: Event) -> bool:
-        """A tombstone has no text, and must reach whatever an earlier sync sent."""
+    def accepts(self, event: Event) -> bool:
+        """Whether to send the event. Tombstones always go, to erase what an earlier sync sent."""
         return self._with_private or not event.is_private or event.type == "forget"
 
     def knows(self, mark: str) -> bool:
         return bool(self._ask("SELECT 1 FROM looseends.marks WHERE mark = %(mark)s", mark=mark))
 
     def head(self) -> tuple[int, str]:
-        """Return the last number, and its mark. Every event that will ever be at or below it is there."""
-        rows = self._ask(
-            "SELECT last, mark::text FROM looseends.projects WHERE name = %(project)s", **self._view
-        )
+        """Return the last event number and its mark. No event will be added at or below that number."""
+        query = "SELECT last, mark::text FROM looseends.projects WHERE name = %(project)s"
+        rows = self._ask(query, **self._view)
         if not rows:
             raise LooseEndsError("the project was deleted from the server just now; sync again to restore it")
         return rows[0][0], rows[0][1]
@@ -100,9 +99,8 @@ class Remote:
             )
 
     def _is_set_up(self) -> bool:
-        return bool(
-            self._ask("SELECT 1 FROM pg_tables WHERE (schemaname, tablename) = ('looseends', 'version')")
-        )
+        query = "SELECT 1 FROM pg_tables WHERE (schemaname, tablename) = ('looseends', 'version')"
+        return bool(self._ask(query))
 
 
 def _verified(body: str, filed_as: tuple[str, str, bool]) -> Event:

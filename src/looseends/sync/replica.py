@@ -1,4 +1,4 @@
-"""The log as a sync sees it: what it may send, and where what it receives goes."""
+"""The local side of a sync: reads the events to send, and stores those received."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -14,7 +14,7 @@ class Bookmark(NamedTuple):
     """How far syncing with one server has got."""
 
     mark: str
-    """A server that knows this mark still has all that the numbers below take for granted."""
+    """If the server still knows this mark, it has lost nothing, and the fields below are valid."""
     pulled: int
     """The server's events up to this number have been looked at."""
     compared: str
@@ -67,10 +67,10 @@ class Replica:
             ):
                 return len(new)
 
-    def erase_the_forgotten(self) -> list[str]:
+    def erase_forgotten(self) -> list[str]:
         """Erase the text that tombstones so far only hide, and return the items that had some."""
-        doomed = _forgotten(self.about(self._log.ask(Index.unerased)))
-        erased = self._log.erase(doomed, in_trees=True) if doomed else ()
+        forgotten = _forgotten(self.about(self._log.ask(Index.unerased)))
+        erased = self._log.erase(forgotten, in_trees=True) if forgotten else ()
         if erased:
             self._log.clear_caches(erased)
             self._log.delete_reports()

@@ -1,13 +1,13 @@
 """Antigravity, after antigravity.google/docs. Its rules have Windsurf's form."""
 
 from looseends.audit.hosts import host
-from looseends.audit.hosts.host import Entry, Host, SavedScan
+from looseends.audit.hosts.host import Entries, Entry, Host
 from looseends.audit.hosts.windsurf import triggered_rules
 from looseends.audit.model import Terminator
 from looseends.audit.tree import Tree
 
 
-def _read(tree: Tree) -> SavedScan:
+def _read(tree: Tree) -> Entries:
     yield from host.instructions(tree, "AGENTS.md")
     yield from host.instructions(tree, "GEMINI.md")
     for folder in (".agents", ".agent"):

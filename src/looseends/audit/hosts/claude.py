@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from looseends.audit.hosts import host
-from looseends.audit.hosts.host import Entry, Host, Refusal, SavedScan
+from looseends.audit.hosts.host import Entries, Entry, Host, Skipped
 from looseends.audit.model import ArtifactKind, Terminator
-from looseends.audit.tree import Found, Tree, folders_of, join, stem_of
+from looseends.audit.tree import FileMatch, Tree, folders_of, join, stem_of
 
 _IMPORT_HOPS = 4
 _LONGEST_DESCRIPTION = 1536
@@ -15,14 +15,14 @@ _MEMORY = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 
 
-def _read(tree: Tree) -> SavedScan:
+def _read(tree: Tree) -> Entries:
     layers = shared, local = [host.settings_in(tree, path) for path in _SETTINGS]
     excludes = list(host.strings_in([layer.get("claudeMdExcludes") for layer in layers]))
     for entry in _memory(tree):
-        is_excluded = any(fnmatchcase(f"/{entry.path}", pattern) for pattern in excludes)
-        yield (
-            Refusal(entry.path, "`claudeMdExcludes` leaves it out", is_chosen=True) if is_excluded else entry
-        )
+        if any(fnmatchcase(f"/{entry.path}", pattern) for pattern in excludes):
+            yield Skipped(entry.path, "`claudeMdExcludes` leaves it out", is_by_choice=True)
+        else:
+            yield entry
     yield from _skills(tree)
     for found in tree.under(".claude/commands"):
         yield _offered(tree, found, ArtifactKind.COMMAND, stem_of(found.path))
@@ -46,19 +46,19 @@ def _memory(tree: Tree) -> Iterator[Entry]:
         yield host.rule(found, tree.page(found.path).globs("paths"), _IMPORT_HOPS)
 
 
-def _skills(tree: Tree) -> SavedScan:
+def _skills(tree: Tree) -> Entries:
     for found in tree.under(".claude/skills"):
         name, _, file = found.rest.partition("/")
         if file == "SKILL.md":
             yield _offered(tree, found, ArtifactKind.SKILL, name)
         elif file.endswith("/SKILL.md"):
-            yield Refusal(found.path, "Claude Code looks for skills only one folder deep")
+            yield Skipped(found.path, "Claude Code looks for skills only one folder deep")
         else:
             yield from host.misplaced_skill(found)
 
 
-def _offered(tree: Tree, found: Found, kind: ArtifactKind, name: str) -> Entry:
-    """Commands are skills too: the model may pick either."""
+def _offered(tree: Tree, found: FileMatch, kind: ArtifactKind, name: str) -> Entry:
+    """Return the entry for a skill or a command. The model can invoke either."""
     page = tree.page(found.path)
     if page.is_true("disable-model-invocation"):
         return Entry(found.path, kind, Terminator.COMMAND)
@@ -69,12 +69,12 @@ def _offered(tree: Tree, found: Found, kind: ArtifactKind, name: str) -> Entry:
     return host.described(found, kind, name, listed)
 
 
-def _agents(tree: Tree) -> SavedScan:
+def _agents(tree: Tree) -> Entries:
     for found in tree.under(".claude/agents"):
         page = tree.page(found.path)
         name, description = page.text("name"), page.text("description")
         if not (name and description):
-            yield Refusal(found.path, "a subagent needs a `name` and a `description` in its front matter")
+            yield Skipped(found.path, "a subagent needs a `name` and a `description` in its front matter")
             continue
         yield host.described(found, ArtifactKind.AGENT, name, description)
         folder = {"project": "agent-memory", "local": "agent-memory-local"}.get(page.word("memory"))
@@ -82,14 +82,14 @@ def _agents(tree: Tree) -> SavedScan:
             yield Entry(memory, ArtifactKind.NOTE, Terminator.DESCRIPTION)
 
 
-def _output_styles(tree: Tree, chosen: str) -> SavedScan:
+def _output_styles(tree: Tree, chosen: str) -> Entries:
     for found in tree.under(".claude/output-styles"):
-        is_chosen = chosen == (tree.page(found.path).word("name") or stem_of(found.path).lower())
-        yield host.rule(found) if is_chosen else Entry(found.path, ArtifactKind.COMMAND, Terminator.COMMAND)
+        is_active = chosen == (tree.page(found.path).word("name") or stem_of(found.path).lower())
+        yield host.rule(found) if is_active else Entry(found.path, ArtifactKind.COMMAND, Terminator.COMMAND)
 
 
-def _plugins(tree: Tree) -> SavedScan:
-    """Whether a plugin is enabled is each user's affair, so only those in the host's folder are audited."""
+def _plugins(tree: Tree) -> Entries:
+    """Yield the plugins inside `.claude`. Whether others are enabled depends on each user."""
     parts = {"skills": ArtifactKind.SKILL, "commands": ArtifactKind.COMMAND, "agents": ArtifactKind.AGENT}
     for manifest in tree.ending(".claude-plugin/plugin.json"):
         plugin = posixpath.dirname(posixpath.dirname(manifest))

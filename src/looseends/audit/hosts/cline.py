@@ -1,11 +1,11 @@
 """Cline, after docs.cline.bot: rules, workflows and skills."""
 
 from looseends.audit.hosts import host
-from looseends.audit.hosts.host import Host, SavedScan
+from looseends.audit.hosts.host import Entries, Host
 from looseends.audit.tree import Tree
 
 
-def _read(tree: Tree) -> SavedScan:
+def _read(tree: Tree) -> Entries:
     yield from host.instructions(tree, "AGENTS.md")
     yield from host.instructions(tree, ".clinerules")
     for found in tree.under(".clinerules", (".md", ".txt")):

@@ -6,7 +6,7 @@ import tomllib
 from typing import Any
 
 from looseends.audit.hosts import host
-from looseends.audit.hosts.host import Entry, Host, Refusal, SavedScan
+from looseends.audit.hosts.host import Entries, Entry, Host, Skipped
 from looseends.audit.model import ArtifactKind, Terminator
 from looseends.audit.tree import Tree, folders_of, join
 
@@ -14,7 +14,7 @@ _CONFIG = ".codex/config.toml"
 _MOST_BYTES = 32 * 1024
 
 
-def _read(tree: Tree) -> SavedScan:
+def _read(tree: Tree) -> Entries:
     config = _toml(tree, _CONFIG)
     yield from _instructions(tree, config)
     for found in host.skills(tree, ".agents/skills", ".codex/skills"):
@@ -22,9 +22,8 @@ def _read(tree: Tree) -> SavedScan:
         is_explicit = isinstance(found, Entry) and re.search(r"allow_implicit_invocation: *false", policy)
         yield Entry(found.path, ArtifactKind.SKILL, Terminator.COMMAND) if is_explicit else found
     for agent in tree.under(".codex/agents", ".toml"):
-        yield host.described(
-            agent, ArtifactKind.AGENT, agent.rest, str(_toml(tree, agent.path).get("description", ""))
-        )
+        description = str(_toml(tree, agent.path).get("description", ""))
+        yield host.described(agent, ArtifactKind.AGENT, agent.rest, description)
     yield from host.commands(tree, ".codex/prompts")
     yield from host.hooks(tree, ".codex/hooks.json")
     if commands := "\n".join(host.strings_in(config.get("hooks"))):
@@ -35,22 +34,21 @@ def _read(tree: Tree) -> SavedScan:
         yield Entry(_CONFIG, None, Terminator.ALWAYS, text=said)
 
 
-def _instructions(tree: Tree, config: dict[str, Any]) -> SavedScan:
-    """Each folder gives one file, and those from the root down share one allowance."""
-    names = [
-        "AGENTS.override.md",
-        "AGENTS.md",
-        *host.strings_in(config.get("project_doc_fallback_filenames")),
-    ]
+def _instructions(tree: Tree, config: dict[str, Any]) -> Entries:
+    """Yield one file for each folder. The files from the root down share one byte limit."""
+    fallbacks = host.strings_in(config.get("project_doc_fallback_filenames"))
+    names = ["AGENTS.override.md", "AGENTS.md", *fallbacks]
     limit = given if type(given := config.get("project_doc_max_bytes")) is int else _MOST_BYTES
     chosen: dict[str, str] = {}
     for path in (path for name in dict.fromkeys(names) for path in tree.named(name)):
         if tree.text(path).strip() and (first := chosen.setdefault(posixpath.dirname(path), path)) != path:
-            yield Refusal(path, f"Codex reads {first} instead", is_chosen=True)
+            yield Skipped(path, f"Codex reads {first} instead", is_by_choice=True)
     for folder, path in chosen.items():
         above = sum(len(tree.text(chosen[up]).encode()) for up in folders_of(path)[1:] if up in chosen)
-        room = max(0, limit - above)
-        yield Entry(path, ArtifactKind.INSTRUCTIONS, host.everywhere_in(folder), room=room, limit=limit)
+        byte_budget = max(0, limit - above)
+        yield Entry(
+            path, ArtifactKind.INSTRUCTIONS, host.everywhere_in(folder), byte_budget=byte_budget, limit=limit
+        )
 
 
 def _toml(tree: Tree, path: str) -> dict[str, Any]:

@@ -1,12 +1,12 @@
 """Cursor, after cursor.com/docs: rules, skills, subagents, commands, Bugbot and hooks."""
 
 from looseends.audit.hosts import host
-from looseends.audit.hosts.host import Entry, Host, Refusal, SavedScan
+from looseends.audit.hosts.host import Entries, Entry, Host, Skipped
 from looseends.audit.model import ArtifactKind, Terminator
-from looseends.audit.tree import Found, Tree, stem_of
+from looseends.audit.tree import FileMatch, Tree, stem_of
 
 
-def _read(tree: Tree) -> SavedScan:
+def _read(tree: Tree) -> Entries:
     yield from host.instructions(tree, "AGENTS.md")
     yield from host.instructions(tree, ".cursorrules")
     yield from host.instructions(tree, "CLAUDE.md", nested=False)
@@ -14,7 +14,7 @@ def _read(tree: Tree) -> SavedScan:
         if found.path.endswith((".mdc", "/RULE.md")):
             yield _rule(tree, found)
         else:
-            yield Refusal(found.path, "Cursor reads only rules that end in .mdc")
+            yield Skipped(found.path, "Cursor reads only rules that end in .mdc")
     yield from host.skills(tree, ".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills")
     yield from host.agents(tree, ".cursor/agents")
     yield from host.commands(tree, ".cursor/commands", ".cursor/plans")
@@ -23,7 +23,7 @@ def _read(tree: Tree) -> SavedScan:
         yield Entry(path, ArtifactKind.RULE, Terminator.BUILD)
 
 
-def _rule(tree: Tree, found: Found) -> Entry:
+def _rule(tree: Tree, found: FileMatch) -> Entry:
     page = tree.page(found.path)
     if page.is_true("alwaysApply"):
         return host.rule(found)

@@ -8,44 +8,44 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from looseends.audit.model import ArtifactKind, Terminator
-from looseends.audit.tree import Found, Tree
+from looseends.audit.tree import FileMatch, Tree
 
 _JSON_EXTRAS = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])', re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A file that a host takes up without being led to it."""
+    """A file that a host loads directly, with no reference to it."""
 
     path: str
     kind: ArtifactKind | None
-    """None for a file of settings."""
+    """None for a settings file."""
     terminator: Terminator
     base: str = ""
     globs: Mapping[str, int] = field(default_factory=dict)
-    """With their lines. It fires only if one of them matches a file."""
+    """The line of each glob. The entry loads only if one of them matches a file."""
     listing: str = ""
     """What the host shows the model of it in every session."""
     import_hops: int = 0
-    room: int | None = None
-    """The bytes of it that are read."""
+    byte_budget: int | None = None
+    """How many of its bytes the host reads."""
     limit: int = 0
-    """The setting that `room` is left from."""
+    """The host's byte limit, of which `byte_budget` is the remainder."""
     text: str | None = None
-    """The part of a file of settings that matters."""
+    """For a settings file, the part to search for references."""
 
 
 @dataclass(frozen=True)
-class Refusal:
-    """A file that looks meant for a host, which passes it over."""
+class Skipped:
+    """A file that looks meant for a host, but that the host does not load."""
 
     path: str
     why: str
-    is_chosen: bool = False
-    """Whether the project itself asked for that."""
+    is_by_choice: bool = False
+    """Whether the project's settings exclude it."""
 
 
-SavedScan = Iterator[Entry | Refusal]
+Entries = Iterator[Entry | Skipped]
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,8 @@ class Host:
     folders: tuple[str, ...]
     """Each Markdown file in these is an artifact."""
     files: tuple[str, ...]
-    """With `folders`, the signs that the project uses this host."""
-    read: Callable[[Tree], Iterable[Entry | Refusal]]
+    """These files, or any in `folders`, show that the project uses this host."""
+    read: Callable[[Tree], Iterable[Entry | Skipped]]
     strips_comments: bool = False
 
     def is_used_in(self, tree: Tree) -> bool:
@@ -63,7 +63,7 @@ class Host:
 
 
 def instructions(tree: Tree, name: str, import_hops: int = 0, nested: bool = True) -> Iterator[Entry]:
-    """At the root such a file always loads; in a folder, when the work is there."""
+    """Yield the files of this name. The root's always loads, and a nested one on work in its folder."""
     for path in tree.named(posixpath.basename(name)):
         base = path.removesuffix(name)
         if path == name or (nested and base.endswith("/")):
@@ -74,21 +74,20 @@ def everywhere_in(base: str) -> Terminator:
     return Terminator.PATH if base else Terminator.ALWAYS
 
 
-def rule(found: Found, globs: Mapping[str, int] | None = None, import_hops: int = 0) -> Entry:
-    """Without globs, or with one that takes every file, a rule always loads."""
+def rule(found: FileMatch, globs: Mapping[str, int] | None = None, import_hops: int = 0) -> Entry:
+    """Return a rule's entry. It always loads if it has no globs, or one that matches every file."""
     if not globs or globs.keys() & {"**", "**/*", "*"}:
         return Entry(found.path, ArtifactKind.RULE, everywhere_in(found.base), import_hops=import_hops)
     return Entry(found.path, ArtifactKind.RULE, Terminator.PATH, found.base, globs, import_hops=import_hops)
 
 
-def manual(found: Found) -> Entry:
+def manual(found: FileMatch) -> Entry:
     return Entry(found.path, ArtifactKind.RULE, Terminator.MANUAL)
 
 
-def described(found: Found, kind: ArtifactKind, name: str, description: str) -> Entry:
-    return Entry(
-        found.path, kind, Terminator.DESCRIPTION, listing="" if found.base else f"{name}: {description}"
-    )
+def described(found: FileMatch, kind: ArtifactKind, name: str, description: str) -> Entry:
+    listing = "" if found.base else f"{name}: {description}"
+    return Entry(found.path, kind, Terminator.DESCRIPTION, listing=listing)
 
 
 def commands(tree: Tree, *folders: str, suffix: str = ".md") -> Iterator[Entry]:
@@ -97,8 +96,8 @@ def commands(tree: Tree, *folders: str, suffix: str = ".md") -> Iterator[Entry]:
             yield Entry(found.path, ArtifactKind.COMMAND, Terminator.COMMAND)
 
 
-def skills(tree: Tree, *folders: str) -> SavedScan:
-    """The Agent Skills standard: a folder with a SKILL.md, which the model picks by its description."""
+def skills(tree: Tree, *folders: str) -> Entries:
+    """Yield the skills in the Agent Skills layout: a folder with a SKILL.md that has a description."""
     for folder in folders:
         for found in tree.under(folder):
             page, name = tree.page(found.path), posixpath.basename(posixpath.dirname(found.path))
@@ -109,14 +108,14 @@ def skills(tree: Tree, *folders: str) -> SavedScan:
             elif description := page.text("description"):
                 yield described(found, ArtifactKind.SKILL, name, description)
             else:
-                yield Refusal(found.path, "a skill needs a `description` in its front matter")
+                yield Skipped(found.path, "a skill needs a `description` in its front matter")
 
 
-def misplaced_skill(found: Found) -> Iterator[Refusal]:
+def misplaced_skill(found: FileMatch) -> Iterator[Skipped]:
     if "/" not in found.rest:
-        yield Refusal(found.path, "a skill must be a folder with a SKILL.md")
+        yield Skipped(found.path, "a skill must be a folder with a SKILL.md")
     elif found.rest.lower().endswith("/skill.md"):
-        yield Refusal(found.path, "where case matters, a skill's file must be spelled SKILL.md")
+        yield Skipped(found.path, "where case matters, a skill's file must be spelled SKILL.md")
 
 
 def agents(tree: Tree, *folders: str) -> Iterator[Entry]:
@@ -132,10 +131,9 @@ def hooks(tree: Tree, *files: str) -> Iterator[Entry]:
     for path in (path for file in files for path in tree.ending(file)):
         settings = settings_in(tree, path)
         switch = settings.get("hooksConfig")
-        is_off = settings.get("disableAllHooks") or (
-            isinstance(switch, dict) and switch.get("enabled") is False
-        )
-        if not is_off and (lines := list(strings_in(settings.get("hooks")))):
+        is_off = isinstance(switch, dict) and switch.get("enabled") is False
+        lines = list(strings_in(settings.get("hooks")))
+        if lines and not (is_off or settings.get("disableAllHooks")):
             yield Entry(path, None, Terminator.HOOK, text="\n".join(lines))
 
 

@@ -1,12 +1,12 @@
 """Kiro, after kiro.dev/docs: steering, specs, skills and hooks."""
 
 from looseends.audit.hosts import host
-from looseends.audit.hosts.host import Entry, Host, SavedScan
+from looseends.audit.hosts.host import Entries, Entry, Host
 from looseends.audit.model import ArtifactKind, Terminator
 from looseends.audit.tree import Tree, stem_of
 
 
-def _read(tree: Tree) -> SavedScan:
+def _read(tree: Tree) -> Entries:
     yield from host.instructions(tree, "AGENTS.md", nested=False)
     for found in tree.under(".kiro/steering"):
         page = tree.page(found.path)

@@ -2,14 +2,14 @@
 
 from looseends.audit import globs
 from looseends.audit.hosts import host
-from looseends.audit.hosts.host import Entry, Host, SavedScan
+from looseends.audit.hosts.host import Entries, Entry, Host
 from looseends.audit.model import ArtifactKind, Terminator
 from looseends.audit.tree import Tree
 
 _SETTINGS = ("opencode.json", "opencode.jsonc")
 
 
-def _read(tree: Tree) -> SavedScan:
+def _read(tree: Tree) -> Entries:
     yield from host.instructions(tree, "AGENTS.md" if "AGENTS.md" in tree.files else "CLAUDE.md")
     for file in (folder + name for folder in ("", ".opencode/") for name in _SETTINGS):
         settings = host.settings_in(tree, file)

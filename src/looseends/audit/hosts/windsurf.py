@@ -1,12 +1,12 @@
 """Windsurf, now Devin Desktop, after docs.devin.ai: rules, workflows, skills and hooks."""
 
 from looseends.audit.hosts import host
-from looseends.audit.hosts.host import Host, SavedScan
+from looseends.audit.hosts.host import Entries, Host
 from looseends.audit.model import ArtifactKind
 from looseends.audit.tree import Tree, stem_of
 
 
-def _read(tree: Tree) -> SavedScan:
+def _read(tree: Tree) -> Entries:
     yield from host.instructions(tree, "AGENTS.md")
     yield from host.instructions(tree, ".windsurfrules")
     for folder in HOST.folders:
@@ -16,7 +16,7 @@ def _read(tree: Tree) -> SavedScan:
         yield from host.hooks(tree, f"{folder}/hooks.json")
 
 
-def triggered_rules(tree: Tree, folder: str) -> SavedScan:
+def triggered_rules(tree: Tree, folder: str) -> Entries:
     for found in tree.under(folder):
         page = tree.page(found.path)
         trigger = page.word("trigger")

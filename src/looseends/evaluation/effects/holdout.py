@@ -1,4 +1,4 @@
-"""What deliveries cause, from those alone for which a lot was drawn.
+"""Estimates the causal effect of deliveries, from those that were randomly delivered or held out.
 
 This is a micro-randomised trial: an item is drawn anew in each conversation, for as long as it stays open.
 """
@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from looseends.evaluation.effects.counts import CLOSABLE, WINDOW, closed_in_time, spells
+from looseends.evaluation.effects.counts import CLOSABLE, WINDOW, closed_in_time, open_periods
 from looseends.evaluation.effects.model import Arm, Estimate, Miss, Outcome
 from looseends.evaluation.intervals import newcombe
 from looseends.model.context import LESSON
@@ -19,30 +19,30 @@ class Draw(NamedTuple):
     item: str
     held_out: bool
     weight: float
-    """The chance of the other arm, which keeps the arms alike when the setting changes."""
+    """The probability of the other arm. It keeps the arms comparable when the setting changes."""
     outcome: bool
 
 
 def estimates(log: Sequence[Delivery], misses: Sequence[Miss], now: float) -> list[Estimate]:
-    closings = [_draw(row, outcome) for row, outcome in _closings(log) if _counts(row, now)]
+    closings = [_draw(row, outcome) for row, outcome in _closings(log) if _is_eligible(row, now)]
     missed = {(miss.lesson, miss.session) for miss in misses}
-    lessons = (row for row in log if row.kind == LESSON and _counts(row, now))
-    lapses = [_draw(row, (row.item, row.session) in missed) for row in lessons]
+    lessons = (row for row in log if row.kind == LESSON and _is_eligible(row, now))
+    miss_draws = [_draw(row, (row.item, row.session) in missed) for row in lessons]
     # Where nobody records misses, their absence says nothing.
-    lapses = lapses if any(draw.outcome for draw in lapses) else []
-    found = {Outcome.CLOSED: closings, Outcome.MISSED: lapses}
+    miss_draws = miss_draws if any(draw.outcome for draw in miss_draws) else []
+    found = {Outcome.CLOSED: closings, Outcome.MISSED: miss_draws}
     return [_estimate(outcome, draws) for outcome, draws in found.items() if draws]
 
 
-def _counts(row: Delivery, now: float) -> bool:
-    """A draw waits out its window even if the loop has closed, or quick successes would be overcounted."""
+def _is_eligible(row: Delivery, now: float) -> bool:
+    """Whether it was randomised and its window is over. Counting sooner would favour quick closings."""
     is_drawn = isinstance(row.chance, float) and 0 < row.chance < 1
     return is_drawn and instant_of(row.time) + WINDOW <= now
 
 
 def _closings(log: Sequence[Delivery]) -> Iterator[tuple[Delivery, bool]]:
-    """In either arm the window ends early when the item comes up in another conversation."""
-    for rows in spells(row for row in log if row.kind in CLOSABLE):
+    """Yield each row, and whether the item closed in time, before another conversation drew it."""
+    for rows in open_periods(row for row in log if row.kind in CLOSABLE):
         is_the_last = True
         for row in reversed(rows):
             is_the_last = is_the_last and row.session == rows[-1].session
@@ -60,13 +60,13 @@ class _Sample:
         total = sum(draw.weight for draw in draws)
         self.rate = sum(draw.weight for draw in draws if draw.outcome) / total if draws else 0.0
         self.size = total**2 / sum(draw.weight**2 for draw in draws) if draws else 0.0
-        """As many equal draws would tell as much (Kish)."""
-        self.pulls = [(draw.item, draw.weight * (draw.outcome - self.rate) / total) for draw in draws]
+        """Kish's effective sample size."""
+        self.residuals = [(draw.item, draw.weight * (draw.outcome - self.rate) / total) for draw in draws]
         """How far each draw moves the rate."""
         self.arm = Arm(len(draws), sum(draw.outcome for draw in draws), self.rate if draws else None)
 
-    def worth(self, inflation: float) -> tuple[int, int]:
-        """Return the outcomes and the size of an independent sample that would tell as much."""
+    def effective_counts(self, inflation: float) -> tuple[int, int]:
+        """Return the outcomes and the size of an equally informative independent sample."""
         size = round(self.size / inflation)
         return round(self.rate * size), size
 
@@ -74,19 +74,19 @@ class _Sample:
 def _estimate(outcome: Outcome, draws: Sequence[Draw]) -> Estimate:
     told, held = (_Sample([draw for draw in draws if draw.held_out == side]) for side in (False, True))
     items = len({draw.item for draw in draws})
-    inflation = _design_effect([*told.pulls, *((item, -pull) for item, pull in held.pulls)])
-    interval = newcombe(told.worth(inflation), held.worth(inflation))
+    inflation = _design_effect([*told.residuals, *((item, -residual) for item, residual in held.residuals)])
+    interval = newcombe(told.effective_counts(inflation), held.effective_counts(inflation))
     if interval is None:
         return Estimate(outcome, items, told.arm, held.arm, None, None, None)
     return Estimate(outcome, items, told.arm, held.arm, told.rate - held.rate, interval.low, interval.high)
 
 
-def _design_effect(pulls: Sequence[tuple[str, float]]) -> float:
-    """Return how much the variance grows because the draws of one item pull the same way."""
+def _design_effect(residuals: Sequence[tuple[str, float]]) -> float:
+    """Return the factor by which correlation between the draws of one item inflates the variance."""
     by_item: defaultdict[str, float] = defaultdict(float)
-    for item, pull in pulls:
-        by_item[item] += pull
-    apart, items = sum(pull**2 for _, pull in pulls), len(by_item)
-    if items < 2 or not apart:
+    for item, residual in residuals:
+        by_item[item] += residual
+    independent, items = sum(residual**2 for _, residual in residuals), len(by_item)
+    if items < 2 or not independent:
         return 1.0
-    return max(1.0, items / (items - 1) * sum(pull**2 for pull in by_item.values()) / apart)
+    return max(1.0, items / (items - 1) * sum(residual**2 for residual in by_item.values()) / independent)

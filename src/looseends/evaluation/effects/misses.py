@@ -1,4 +1,4 @@
-"""Occasions on which a lesson should have applied. They quote prompts and commands, so they are private."""
+"""Records misses: cases where a lesson should have applied. They quote prompts, so they are private."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -29,11 +29,11 @@ _LONGEST_QUOTE = 2000  # characters of a prompt or a command that are kept
 
 @dataclass(frozen=True)
 class Account:
-    """A miss as the user tells it."""
+    """A miss as the user reports it."""
 
     note: str
     paths: Sequence[str] = ()
-    """From the folder in which the command runs."""
+    """Relative to the current folder."""
     command: str = ""
     prompt: str = ""
     session: str = ""
@@ -41,7 +41,7 @@ class Account:
 
 
 def misses_in(log: Log) -> list[Miss]:
-    """Return them by lesson, oldest first."""
+    """Return the misses, grouped by lesson, oldest first."""
     return [_miss(event) for item_events in log.holding("miss").values() for event in item_events.all("miss")]
 
 
@@ -62,8 +62,8 @@ def record_miss(
         is_private=True,
         note=sentence_of(account.note),
         paths=paths,
-        command=_quote(account.command),
-        prompt=_quote(account.prompt),
+        command=redact(account.command)[:_LONGEST_QUOTE],  # a secret that is cut first is not recognised
+        prompt=redact(account.prompt)[:_LONGEST_QUOTE],
         session=session,
     )
     miss = _miss(workspace.log.append([event])[0])
@@ -75,25 +75,25 @@ def record_miss(
 
 
 def _firing(lesson: Lesson, account: Account, paths: Sequence[str], folder: Path, layout: Layout) -> Firing:
-    """Ask the hook's own selection, so that the two cannot differ."""
+    """Return whether the trigger would have fired, using the same selection code as the hook."""
     if lesson.problem or lesson.trigger is None:
         return Firing.BROKEN_TRIGGER if lesson.problem else Firing.NO_TRIGGER
     kind = lesson.trigger.kind
     if kind in (TriggerKind.ALWAYS, TriggerKind.CHECK):
         return Firing.FIRES if kind is TriggerKind.ALWAYS else Firing.BUILD_CHECK
-    occasion, index = HookEvent(TOOL), RetrievalIndex()
-    occasion.command, occasion.prompt = account.command, account.prompt
+    hook_event, index = HookEvent(TOOL), RetrievalIndex()
+    hook_event.command, hook_event.prompt = account.command, account.prompt
     named = layout.files_among(keys.tokens_in(f"{account.command} {account.prompt}"), str(folder))
-    occasion.paths = [*paths, *named]
+    hook_event.paths = [*paths, *named]
     index.update({"lesson": (None, [context_items.of_lesson(lesson)])}, {})
-    picks = selection.select(index, occasion, layout.root)
+    picks = selection.select(index, hook_event, layout.root)
     index.close()
     given = {TriggerKind.PATH: paths, TriggerKind.COMMAND: account.command}.get(kind, account.prompt)
     return Firing.FIRES if picks else Firing.NO_MATCH if given else Firing.OCCASION_NOT_GIVEN
 
 
 def _session(given: str, folder: Path, logged: Collection[str]) -> str:
-    """The log holds a hash of the host's id, which a transcript's name usually contains."""
+    """Return the session's id in the log: a hash of the host's id, which a transcript's name may hold."""
     names = [*_UUID.findall(Path(given).name), given, Path(given).stem, str((folder / given).absolute())]
     ids = [Session("", name).id for name in names]
     return next((one for one in (given, *ids) if one in logged), ids[0])
@@ -105,11 +105,6 @@ def _from_the_root(path: str, folder: Path, layout: Layout) -> str:
     raise LooseEndsError(f"{path!r} is not a file of this project; name a path inside it")
 
 
-def _quote(text: str) -> str:
-    """Secrets go first, as one that is cut in two would not be recognised."""
-    return redact(text)[:_LONGEST_QUOTE]
-
-
 def _miss(event: Event) -> Miss:
-    occasion = (event.text("command"), event.text("prompt"), event.text("session"))
-    return Miss(event.item, event.recorded, event.text("note") or "", event.texts("paths"), *occasion)
+    context = (event.text("command"), event.text("prompt"), event.text("session"))
+    return Miss(event.item, event.recorded, event.text("note") or "", event.texts("paths"), *context)

@@ -1,4 +1,4 @@
-"""What came of deliveries: what was observed, what a holdout shows, and which triggers to demote."""
+"""The effects report: observed counts, holdout estimates, and the triggers to demote."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -6,12 +6,12 @@ from enum import StrEnum
 from looseends.model.lessons import Lesson
 
 WINDOW_HOURS = 24
-"""How long after a delivery a closing may be put down to it."""
+"""How long after a delivery a closing is still attributed to it."""
 
 
 @dataclass(frozen=True)
 class Miss:
-    """An occasion on which a lesson should have applied, and did not."""
+    """A case where a lesson should have applied, and did not."""
 
     lesson: str
     time: str
@@ -20,11 +20,11 @@ class Miss:
     command: str | None = None
     prompt: str | None = None
     session: str | None = None
-    """As the delivery log spells it."""
+    """The session's id in the delivery log."""
 
 
 class Firing(StrEnum):
-    """Whether a lesson's trigger fires on the occasion of a miss, or why that cannot be said."""
+    """Whether a lesson's trigger would have fired for a miss, or why that is unknown."""
 
     FIRES = "fires"
     NO_MATCH = "no_match"
@@ -42,7 +42,7 @@ class Diagnosis:
     lesson: Lesson
     firing: Firing
     told_at: str | None
-    """When that conversation had been told the lesson, if it had."""
+    """When the lesson was delivered in that conversation, if it was."""
     was_held_out: bool
 
     @property
@@ -60,9 +60,9 @@ class Counts:
     ignored: int = 0
     too_recent: int = 0
     unobserved: int = 0
-    """Nothing shows what came of it, as with any decision or keep."""
+    """The outcome is unknown, as it always is for a decision or a keep."""
     missed: int = 0
-    """Recorded misses that no delivery is known to have come before."""
+    """Recorded misses with no known earlier delivery."""
     held_out: int = 0
     tokens: int = 0
 
@@ -99,14 +99,14 @@ class Demotion:
     times: int
     """The conversations in which it fired, or was ignored."""
     conversations: int
-    """Those in which it could have been."""
+    """The conversations in which it had the chance to."""
 
 
 class Outcome(StrEnum):
     CLOSED = "closed"
-    """Of loops and consequences."""
+    """For tasks and findings."""
     MISSED = "missed"
-    """Of lessons."""
+    """For lessons."""
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,7 @@ class Effects:
     """The day on which the delivery log begins."""
     conversations: int
     holdout: float
-    """The setting, as it is now."""
+    """The current setting."""
     total: Counts
     triggers: tuple[TriggerEffect, ...]
     items: tuple[ItemEffect, ...]

@@ -1,11 +1,10 @@
-"""Effects: the counts, the triggers to demote, and what a holdout shows. Also why a lesson was missed."""
+"""Renders the effects report, and the diagnosis of a miss, as text or JSON."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from looseends.evaluation.effects.model import (
     WINDOW_HOURS,
-    Arm,
     Counts,
     Demotion,
     DemotionReason,
@@ -22,12 +21,12 @@ from looseends.text.display import counted, excerpt, printable
 _ROWS_SHOWN = 12  # of the items, without --all
 _COLUMNS = ("delivered", "acted on", "ignored", "can't tell", "missed", "tokens")
 _QUESTIONS = {
-    Outcome.CLOSED: f"Loops and consequences closed within {WINDOW_HOURS} hours",
+    Outcome.CLOSED: f"Tasks and findings closed within {WINDOW_HOURS} hours",
     Outcome.MISSED: "Lessons missed in the conversation",
 }
 _WHEN_IGNORED = {
     TASK: "do it, snooze it or drop it",
-    FINDING: "mend it, or record a keep",
+    FINDING: "fix it, or record a keep",
     LESSON: "reword it, or make it a build check",
 }
 
@@ -51,7 +50,7 @@ def as_text(effects: Effects, colour: bool, everything: bool) -> str:
         [*_table(ink, "trigger".ljust(width), "item", items)]
         + [f"… and {hidden} more. To see them: looseends effects --all"] * bool(hidden),
         [line for one in effects.demotions for line in _demotion(ink, one)],
-        [*map(finding, effects.estimates), caveat(effects)],
+        [*map(_estimate, effects.estimates), caveat(effects)],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
@@ -73,9 +72,9 @@ def caveat(effects: Effects) -> str:
     return f"{observed}\nFor a causal estimate, set `holdout = 0.2` under [hooks] in looseends.toml."
 
 
-def finding(estimate: Estimate) -> str:
-    arms = f"{_arm(estimate.delivered)} when delivered, {_arm(estimate.held_out)} when held out"
-    question = f"{_QUESTIONS[estimate.outcome]}: {arms}."
+def _estimate(estimate: Estimate) -> str:
+    told, held = (f"{arm.outcomes} of {arm.draws}" for arm in (estimate.delivered, estimate.held_out))
+    question = f"{_QUESTIONS[estimate.outcome]}: {told} when delivered, {held} when held out."
     if estimate.difference is None or estimate.low is None or estimate.high is None:
         return question
     points = f"{estimate.difference * 100:+.0f} points"
@@ -88,7 +87,7 @@ def advice(demotion: Demotion) -> str:
     among = counted(demotion.conversations, "conversation")
     match demotion.reason:
         case DemotionReason.NEVER_FIRES:
-            return f"it fired in none of {among}; mend its trigger, or only store it"
+            return f"it fired in none of {among}; fix its trigger, or only store it"
         case DemotionReason.FIRES_EVERYWHERE:
             return f"it fired in {demotion.times} of {among}; narrow its trigger, or always load it"
         case DemotionReason.OFTEN_IGNORED:
@@ -145,7 +144,3 @@ def _demotion(ink: Ink, demotion: Demotion) -> Iterator[str]:
 
 def _named(item: str, kind: str, text: str) -> str:
     return printable(f"{item[:12]} {kind}: {excerpt(text, limit=40) or '(gone)'}")
-
-
-def _arm(arm: Arm) -> str:
-    return f"{arm.outcomes} of {arm.draws}"

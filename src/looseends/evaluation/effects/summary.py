@@ -1,12 +1,12 @@
-"""What came of deliveries: joining their log to the misses, and to what still stands."""
+"""Builds the effects report from the delivery log, the misses and the open items."""
 
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from looseends.evaluation.effects import counts, holdout
-from looseends.evaluation.effects.demotions import START, Watched, demotions
+from looseends.evaluation.effects.demotions import START, Demotable, demotions
 from looseends.evaluation.effects.misses import misses_in
 from looseends.evaluation.effects.model import Counts, Effects, ItemEffect, TriggerEffect
 from looseends.model.context import LESSON, TASK, ContextItem
@@ -28,14 +28,14 @@ _LOGGED_AS = {
 
 def effects_of(retriever: Retriever) -> Effects:
     now, log = time.time(), retriever.workspace.log
-    logged = list(filter(_has_sound_times, retriever.deliveries()))
+    logged = list(filter(_has_valid_times, retriever.deliveries()))
     lessons, misses = {lesson.id: lesson for lesson in lessons_in(log)}, misses_in(log)
     stored = log.about({row.item for row in logged} | lessons.keys())
     logged = [_with_the_time_of_closing(row, stored.get(row.item)) for row in logged]
     indexed = {item.id: item for item in retriever.index.everything()}
     items = _Items(stored, indexed, lessons)
 
-    rows = list(counts.judged(logged, misses, indexed, now))
+    rows = list(counts.classify(logged, misses, indexed, now))
     of_lessons = [row for row in logged if row.kind == LESSON]
     missed = [miss.lesson for miss in misses if not counts.delivery_before(miss, of_lessons)]
     by_item = counts.tallies(
@@ -54,17 +54,17 @@ def effects_of(retriever: Retriever) -> Effects:
             ItemEffect(item, kind, items.text_of(item), trigger, Counts(**tally))
             for (item, kind, trigger), tally in by_item.items()
         ),
-        demotions=tuple(demotions(rows, dict(items.watched(logged)), now)),
+        demotions=tuple(demotions(rows, dict(items.demotable(logged)), now)),
         estimates=tuple(holdout.estimates(logged, misses, now)),
     )
 
 
-def _has_sound_times(row: Delivery) -> bool:
+def _has_valid_times(row: Delivery) -> bool:
     return instant_of(row.time) > float("-inf") and isinstance(row.closed, str | None)
 
 
 def _with_the_time_of_closing(row: Delivery, item_events: ItemEvents | None) -> Delivery:
-    """The log has when a closing was noticed, which may be days after somebody ran `done`."""
+    """Date a task's closing by its `done` event. The log only has when the closing was noticed."""
     if row.kind != TASK or row.closed is None or item_events is None:
         return row
     done = (event.recorded for event in item_events.all("state") if event.text("state") == State.DONE)
@@ -72,34 +72,31 @@ def _with_the_time_of_closing(row: Delivery, item_events: ItemEvents | None) -> 
     return replace(row, closed=min([*since, row.closed], key=instant_of))
 
 
+@dataclass(frozen=True)
 class _Items:
-    def __init__(
-        self,
-        stored: Mapping[str, ItemEvents],
-        items: Mapping[str, ContextItem],
-        lessons: Mapping[str, Lesson],
-    ) -> None:
-        self._stored, self._items, self._lessons = stored, items, lessons
+    stored: Mapping[str, ItemEvents]
+    indexed: Mapping[str, ContextItem]
+    lessons: Mapping[str, Lesson]
 
     def text_of(self, item: str) -> str:
-        if item in self._lessons:
-            return self._lessons[item].text
-        if stated := self._stored.get(item, ItemEvents()).first("loop", "claim", "keep"):
+        if item in self.lessons:
+            return self.lessons[item].text
+        if stated := self.stored.get(item, ItemEvents()).first("loop", "claim", "keep"):
             return stated.text("text") or stated.text("subject") or ""
-        return self._items[item].sentence if item in self._items else ""
+        return self.indexed[item].sentence if item in self.indexed else ""
 
     def trigger_of(self, item: str) -> str:
-        trigger = self._lessons[item].trigger if item in self._lessons else None
+        trigger = self.lessons[item].trigger if item in self.lessons else None
         return _LOGGED_AS.get(trigger.kind, trigger.kind.value) if trigger else "none"
 
-    def watched(self, logged: Sequence[Delivery]) -> Iterator[tuple[str, Watched]]:
+    def demotable(self, logged: Sequence[Delivery]) -> Iterator[tuple[str, Demotable]]:
         delivered = {row.item for row in logged}
-        for item, indexed in sorted(self._items.items()):
+        for item, indexed in sorted(self.indexed.items()):
             if not indexed.is_low_stakes:
                 continue
             if indexed.kind != LESSON and item in delivered:
-                yield item, Watched(indexed.kind, self.text_of(item))
+                yield item, Demotable(indexed.kind, self.text_of(item))
             elif (trigger := self.trigger_of(item)) in _LOGGED_AS.values():
-                changes = (event for event in self._stored[item].events if event.type == "lesson")
+                changes = (event for event in self.stored[item].events if event.type == "lesson")
                 since = max(int(max(0, instant_of(event.recorded))) for event in changes)
-                yield item, Watched(LESSON, self.text_of(item), trigger, since)
+                yield item, Demotable(LESSON, self.text_of(item), trigger, since)

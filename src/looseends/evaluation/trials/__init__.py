@@ -1,1 +1,1 @@
-"""Running a lesson's occasion through a reader, with and without the lesson."""
+"""Trials: gives a lesson's sample task to a reader (an agent or a model), with and without the lesson."""

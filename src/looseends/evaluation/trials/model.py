@@ -1,4 +1,4 @@
-"""What trials measure, and what the promotion test makes of it."""
+"""The results of trials and of the promotion test."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -20,7 +20,7 @@ class Tally:
 
     @property
     def share(self) -> tuple[int, int]:
-        """Passes, and the runs that count."""
+        """The passes, and the number of valid runs."""
         return self.passed, self.passed + self.failed
 
     def __add__(self, other: "Tally") -> "Tally":
@@ -53,9 +53,9 @@ class Figures:
     asked: Interval | None
     delivered: Interval | None
     gap: Interval | None
-    """Asked, less unprompted."""
+    """Asked minus unprompted."""
     effect: Interval | None
-    """Delivered, less unprompted."""
+    """Delivered minus unprompted."""
 
 
 class Outcome(StrEnum):
@@ -70,7 +70,7 @@ class Outcome(StrEnum):
 class Step:
     name: str
     answer: bool | None
-    """None means that the evidence does not say."""
+    """None if the evidence is inconclusive."""
     reason: str
     detail: str
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from looseends.evaluation.intervals import Interval
+from looseends.evaluation.intervals import Interval, wilson
 from looseends.evaluation.trials.figures import figures_of
-from looseends.evaluation.trials.model import Arm, Figures, Judgement, Tally, Trial
+from looseends.evaluation.trials.model import Arm, Judgement, Tally, Trial
 from looseends.model.lessons import Lesson
 from looseends.text.display import excerpt, printable
 
@@ -17,7 +17,7 @@ def trial_row(trial: Trial) -> dict[str, object]:
     return {
         "lesson": trial.lesson,
         "reader": trial.reader,
-        "arms": {arm: asdict(tally) | {"rate": _row(rate)} for arm, tally, rate in _arms(trial, figures)},
+        "arms": {arm: asdict(tally) | {"rate": _row(rate)} for arm, tally, rate in _arms(trial)},
         "gap": _row(figures.gap),
         "effect": _row(figures.effect),
         "fired": trial.fired,
@@ -39,9 +39,7 @@ def trial_text(lesson: Lesson, trial: Trial) -> str:
 
 
 def trial_summary(trial: Trial, is_current: bool) -> str:
-    counts = ", ".join(
-        "{} {}/{}".format(arm, *tally.share) for arm, tally, _ in _arms(trial, figures_of(trial))
-    )
+    counts = ", ".join("{} {}/{}".format(arm, *tally.share) for arm, tally, _ in _arms(trial))
     stale = "" if is_current else " (before the lesson changed)"
     return printable(f"  trial {trial.recorded[:10]}: {counts}, by {excerpt(trial.reader)}{stale}")
 
@@ -60,7 +58,7 @@ def judgement_text(lesson: Lesson, judgement: Judgement) -> str:
 def _trial_lines(trial: Trial) -> Iterator[str]:
     figures = figures_of(trial)
     yield f"  {'reader':12}{excerpt(trial.reader)}"
-    for arm, tally, rate in _arms(trial, figures):
+    for arm, tally, rate in _arms(trial):
         invalid = f", {tally.invalid} invalid" if tally.invalid else ""
         share = "{}/{}".format(*tally.share) if tally.share[1] or tally.invalid else "not run"
         spread = f"{rate.estimate:.0%} ({rate.low:.0%} to {rate.high:.0%})" if rate else ""
@@ -78,10 +76,9 @@ def _heading(lesson: Lesson) -> str:
     return printable(f"{lesson.id}  {excerpt(lesson.text)}")
 
 
-def _arms(trial: Trial, figures: Figures) -> Iterator[tuple[Arm, Tally, Interval | None]]:
-    yield Arm.UNPROMPTED, trial.unprompted, figures.unprompted
-    yield Arm.ASKED, trial.asked, figures.asked
-    yield Arm.DELIVERED, trial.delivered, figures.delivered
+def _arms(trial: Trial) -> Iterator[tuple[Arm, Tally, Interval | None]]:
+    for arm, tally in zip(Arm, (trial.unprompted, trial.asked, trial.delivered), strict=True):
+        yield arm, tally, wilson(*tally.share)
 
 
 def _points(interval: Interval | None) -> str:

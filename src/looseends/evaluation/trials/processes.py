@@ -1,4 +1,4 @@
-"""Running a command that the user named, and leaving nothing of it behind."""
+"""Runs a user's command with limits on time and output, and kills the processes that it leaves."""
 
 import os
 import shlex
@@ -18,11 +18,11 @@ from looseends.errors import LooseEndsError
 from looseends.text.display import excerpt
 
 _MOST_OUTPUT = 2**24
-_GLANCE = 0.25  # seconds between looks at the clock and the output
+_POLL_INTERVAL = 0.25  # seconds
 
 
 class BrokenRunError(Exception):
-    """The run says nothing about the reader. The message says why."""
+    """The run is invalid: it counts as neither a pass nor a failure."""
 
 
 class Finished(NamedTuple):
@@ -30,13 +30,13 @@ class Finished(NamedTuple):
     output: str
     errors: str
 
-    def broke(self, who: str) -> BrokenRunError:
-        last_words = excerpt(self.errors.strip().rpartition("\n")[2], limit=120)
-        return BrokenRunError(f"{who} exited with {self.status}{': ' * bool(last_words)}{last_words}")
+    def error(self, who: str) -> BrokenRunError:
+        last_line = excerpt(self.errors.strip().rpartition("\n")[2], limit=120)
+        return BrokenRunError(f"{who} exited with {self.status}{': ' * bool(last_line)}{last_line}")
 
 
 def command_of(option: str, line: str, folder: Path) -> list[str]:
-    """Split it as a shell would. The program is found from here, as it will run somewhere else."""
+    """Split a command line into words. The program's path is made absolute, as it runs elsewhere."""
     try:
         program, *arguments = shlex.split(line.replace("\\", "\\\\") if os.name == "nt" else line) or [""]
     except ValueError as error:
@@ -52,7 +52,7 @@ def command_of(option: str, line: str, folder: Path) -> list[str]:
 def run(
     who: str, command: Sequence[str], given: str, folder: Path, env: Mapping[str, str], timeout: float
 ) -> Finished:
-    """Files stand in for pipes, so that a child that outlives the command cannot hold one open."""
+    """Run the command. It gets files and not pipes, which a surviving child could hold open."""
     with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         source.write(given.encode(errors="replace"))
         source.seek(0)
@@ -65,13 +65,13 @@ def run(
         try:
             _wait(who, process, (out, err), timeout)
         finally:
-            _end(process)
+            _kill(process)
         return Finished(process.returncode, _text(out), _text(err))
 
 
 @contextmanager
 def interruptible() -> Iterator[None]:
-    """Treat a kill or a closed terminal as Ctrl-C, so that the run in hand is cleared away."""
+    """Treat SIGTERM and SIGHUP as Ctrl-C, so that the current run is cleaned up."""
     names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     taken = [number for number in numbers if signal.getsignal(number) is signal.SIG_DFL]  # not under nohup
@@ -90,30 +90,30 @@ def _wait(who: str, process: subprocess.Popen[bytes], outputs: Sequence[IO[bytes
         if time.monotonic() > deadline:
             raise BrokenRunError(f"{who} was ended after {timeout:g} s")
         with suppress(subprocess.TimeoutExpired):
-            process.wait(_GLANCE)
+            process.wait(_POLL_INTERVAL)
         if sum(os.fstat(output.fileno()).st_size for output in outputs) > _MOST_OUTPUT:
             raise BrokenRunError(f"{who} wrote over {_MOST_OUTPUT >> 20} MiB")
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """Agents start their tools in process groups of their own, so the group alone is not enough."""
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    """Kill the process's group and its descendants, which may be in groups of their own."""
     is_running = process.poll() is None
     if sys.platform == "win32":
         if is_running:
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
     else:
-        family = _family_of(process.pid) if is_running else []
-        for target in (-process.pid, *family, *(-member for member in family)):
+        tree = _process_tree(process.pid) if is_running else []
+        for target in (-process.pid, *tree, *(-member for member in tree)):
             with suppress(ProcessLookupError, PermissionError):
                 os.kill(target, signal.SIGKILL)
     process.wait()
 
 
-def _family_of(leader: int) -> list[int]:
-    parents, family = dict(_parents()), [leader]
-    for member in family:  # which grows as it is read
-        family += [child for child, parent in parents.items() if parent == member and child not in family]
-    return family
+def _process_tree(leader: int) -> list[int]:
+    parents, tree = dict(_parents()), [leader]
+    for member in tree:  # the list grows during the loop
+        tree += [child for child, parent in parents.items() if parent == member and child not in tree]
+    return tree
 
 
 def _parents() -> Iterator[tuple[int, int]]:
@@ -124,9 +124,8 @@ def _parents() -> Iterator[tuple[int, int]]:
                 yield int(folder.name), int((folder / "stat").read_bytes().rpartition(b")")[2].split()[1])
     else:
         with suppress(OSError):
-            words = subprocess.run(
-                ["ps", "-A", "-o", "pid=", "-o", "ppid="], capture_output=True
-            ).stdout.split()
+            listing = subprocess.run(["ps", "-A", "-o", "pid=", "-o", "ppid="], capture_output=True)
+            words = listing.stdout.split()
             yield from zip(map(int, words[::2]), map(int, words[1::2]), strict=False)
 
 

@@ -11,8 +11,8 @@ from looseends.text.display import counted
 
 _FALSE_PROMOTIONS = 0.05
 _MOST_INVALID = 0.2
-_FEWEST_RUNS = 5  # an arm; below it the intervals are too bold
-_CONVERSATIONS_PER_OCCASION = 10  # which all pay for a lesson that is always loaded
+_FEWEST_RUNS = 5  # in each arm; with fewer, the intervals are too narrow
+_CONVERSATIONS_PER_OCCASION = 10  # each pays for a lesson that is always loaded
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class _Stakes:
     worth: int
     """The tokens that one avoided mistake is worth."""
     tolerance: float
-    """A share of mistakes that is not worth a lesson."""
+    """The rate of mistakes that is too low to justify a lesson."""
 
 
 _LOW, _HIGH = _Stakes(2_000, 0.2), _Stakes(20_000, 0.05)
@@ -31,10 +31,10 @@ class Case:
     lesson: Lesson
     version: str
     trials: Sequence[Trial] = ()
-    """Every one of this lesson, oldest first."""
+    """All trials of this lesson, oldest first."""
     misses: int = 0
     unreached: str | None = None
-    """Why its chain ends at nothing that fires by itself."""
+    """Why the audit finds that it cannot reach an agent."""
 
 
 def judge(case: Case, reader: str | None = None) -> Judgement:
@@ -57,12 +57,15 @@ def judge(case: Case, reader: str | None = None) -> Judgement:
 
 
 def risk_at(look: int) -> float:
-    """Each trial of a lesson spends 1/2, 1/6, 1/12, ... of the risk, so that no number of them exceeds it."""
+    """Return the significance level of the nth trial. The shares 1/2, 1/6, 1/12, ... sum to 1."""
     return _FALSE_PROMOTIONS / (look * (look + 1))
 
 
 def _evidence(case: Case, reader: str | None) -> tuple[Trial | None, int]:
-    """Like trials are added up, so a bad one stays. Rewording starts a new sum, and not a new allowance."""
+    """Return the pooled trials of this version, reader and method, and the number of the last.
+
+    The numbering includes earlier versions, so rewording a lesson does not reset the significance level.
+    """
     numbered = [
         (look, trial)
         for look, trial in enumerate(case.trials, 1)
@@ -94,12 +97,12 @@ def _occasion(case: Case) -> Step:
 
 
 def _gap(case: Case, evidence: Trial | None, figures: Figures | None, benefit: Step) -> Step:
-    """Only what a reader does unprompted can retire a lesson. Being able to recite it never does."""
+    """Ask whether the reader needs the lesson. Only passing unprompted shows that it does not."""
     enough = 1 - _stakes(case.lesson).tolerance
-    if evidence and figures and figures.unprompted and _is_sound(evidence.unprompted):
+    if evidence and figures and figures.unprompted and _has_enough_runs(evidence.unprompted):
         if figures.unprompted.low >= enough and not benefit.answer:
             return Step("gap", False, "caught_up", "the reader does it unprompted")
-        asked = figures.asked if _is_sound(evidence.asked) else None
+        asked = figures.asked if _has_enough_runs(evidence.asked) else None
         if asked and figures.gap and figures.gap.low > 0:
             return Step("gap", True, "activation_gap", "the reader says it when asked, more than it does it")
         if figures.unprompted.high < enough and asked and asked.high < enough:
@@ -138,7 +141,7 @@ def _benefit(lesson: Lesson, evidence: Trial | None, figures: Figures | None, lo
         return Step("benefit", None, "runs_broke", f"over {_MOST_INVALID:.0%} of an arm's runs were invalid")
     if evidence is None or figures is None or figures.effect is None or not evidence.fired:
         return Step("benefit", None, "untested", "no trial has delivered it as it now stands")
-    if not (_is_sound(evidence.unprompted) and _is_sound(evidence.delivered)):
+    if not (_has_enough_runs(evidence.unprompted) and _has_enough_runs(evidence.delivered)):
         return Step("benefit", None, "unclear", "there are too few valid runs to tell")
     tokens = evidence.tokens * (_CONVERSATIONS_PER_OCCASION if kind is TriggerKind.ALWAYS else 1)
     effect, needed = figures.effect, tokens / stakes.worth
@@ -160,12 +163,12 @@ def _benefit(lesson: Lesson, evidence: Trial | None, figures: Figures | None, lo
     return Step("benefit", None, "unclear", f"its effect may lie on either side of {cost}")
 
 
-def _is_sound(tally: Tally) -> bool:
+def _has_enough_runs(tally: Tally) -> bool:
     return tally.share[1] >= _FEWEST_RUNS and not _is_broken(tally)
 
 
 def _is_broken(tally: Tally) -> bool:
-    """Runs may break for a reason that goes with failing, and then the rest flatter the arm."""
+    """Whether too many runs were invalid. They may be the failing ones, which would bias the rest."""
     return tally.invalid > _MOST_INVALID * (tally.share[1] + tally.invalid)
 
 

@@ -1,4 +1,4 @@
-"""Gathering what the promotion test goes by: a lesson's trials, its misses and its chain."""
+"""Collects the inputs of the promotion test: a lesson's trials, its misses and its audit."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -36,7 +36,7 @@ def judgements(workspace: Workspace, lessons: Sequence[Lesson], reader: str | No
 
 
 def _unreached(workspace: Workspace, lessons: Sequence[Lesson]) -> dict[str, str | None]:
-    """Audit the project as it would be if they were delivered. Their size is no part of their chain."""
+    """Return why each artifact would be unreached if these lessons were delivered, ignoring their size."""
     stubs = (replace(lesson, text=".") for lesson in lessons)
     events = {stub.id: as_bytes(finalize(event_of(stub), "", "")) for stub in stubs}
     with Log(None, str, only=[_UnwrittenEvents(events)]) as log:
@@ -45,7 +45,7 @@ def _unreached(workspace: Workspace, lessons: Sequence[Lesson]) -> dict[str, str
 
 @dataclass(frozen=True)
 class _UnwrittenEvents:
-    """A event source of events that were never written."""
+    """An event source that exists only in memory."""
 
     events: Mapping[str, bytes]
     name: str = "supposed"

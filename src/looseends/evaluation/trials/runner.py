@@ -1,4 +1,4 @@
-"""Trying lessons on a reader, and keeping the results."""
+"""Runs trials of lessons, and stores the results."""
 
 import os
 import shlex
@@ -13,8 +13,8 @@ from looseends.errors import LooseEndsError
 from looseends.evaluation.trials import processes
 from looseends.evaluation.trials.copies import Original, original_of
 from looseends.evaluation.trials.model import Arm, Tally, Trial
-from looseends.evaluation.trials.runs import Bench, Run, Runner, Slot
-from looseends.evaluation.trials.schedule import Notebook, shuffled, work_through
+from looseends.evaluation.trials.runs import Commands, Run, Runner, Slot
+from looseends.evaluation.trials.schedule import Checkpoint, run_plan, shuffled
 from looseends.lessons import grader
 from looseends.model.events import Event, instant_of, new_event
 from looseends.model.lessons import Lesson, LessonState
@@ -30,7 +30,7 @@ from looseends.text.display import counted
 # -P keeps the copy's own modules off the import path.
 _HOOK = (sys.executable, "-P", "-c", "from looseends.hook import main; main()", "claude")
 _IGNORED_SETTINGS = (".claude/settings.local.json",)
-_MOST_RUNS = 10**5  # more in an event is nonsense, and would keep the exact test busy
+_MOST_RUNS = 10**5  # caps counts read from events, which could make Fisher's test hang
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Request:
 
     @property
     def reader_name(self) -> str:
-        """The folders of one machine mean nothing to a team."""
+        """The name to store: without absolute paths, which mean nothing to teammates."""
         words = (Path(word).name if Path(word).is_absolute() else word for word in self.reader.split())
         return redact(self.name or " ".join(words))
 
@@ -61,7 +61,7 @@ def version_of(lesson: Lesson) -> str:
 
 
 def trials_in(log: Log) -> list[Trial]:
-    """Return them oldest first."""
+    """Return the stored trials, oldest first."""
     events = (item_events.all("trial")[0] for item_events in log.holding("trial").values())
     return sorted(map(_trial, events), key=lambda trial: instant_of(trial.recorded))
 
@@ -74,10 +74,10 @@ def run_trials(
     on_progress: Callable[[int, int], None],
     warn: Callable[[str], None],
 ) -> list[Trial]:
-    """Return one for each lesson. Those that have a valid run are stored."""
+    """Run and return a trial for each lesson. Those that have a valid run are stored."""
     for lesson in lessons:
         _check_it_can_be_tried(lesson, request)
-    bench = Bench(
+    commands = Commands(
         processes.command_of("--reader", request.reader, folder),
         processes.command_of("--check", request.check, folder) if request.check is not None else (),
         request.timeout,
@@ -92,17 +92,14 @@ def run_trials(
         lock = site.private / "trials" / f"{name}.lock"
         lock.parent.mkdir(exist_ok=True)
     saved = request.save and request.save.resolve()  # earlier prompts would give the lesson away
-    paths = [
-        path
-        for path in _paths(workspace)
-        if saved == workspace.root or (workspace.root / path).parent != saved
-    ]
-    with locked(lock), processes.interruptible(), original_of(workspace.root, paths) as original:
-        notebook = Notebook(site.private, name)
-        _run(lessons, original, bench, request, notebook, on_progress, warn)
-        trials = [_summed(lesson, request, notebook) for lesson in lessons]
-        _store(workspace.log, lessons, trials, notebook)
-        for warning in _repetitions(lessons, notebook):
+    root = workspace.root
+    paths = [path for path in _paths(workspace) if saved == root or (root / path).parent != saved]
+    with locked(lock), processes.interruptible(), original_of(root, paths) as original:
+        checkpoint = Checkpoint(site.private, name)
+        _run(lessons, original, commands, request, checkpoint, on_progress, warn)
+        trials = [_summed(lesson, request, checkpoint) for lesson in lessons]
+        _store(workspace.log, lessons, trials, checkpoint)
+        for warning in _repetition_warnings(lessons, checkpoint):
             warn(warning)
     return trials
 
@@ -110,31 +107,31 @@ def run_trials(
 def _run(
     lessons: Sequence[Lesson],
     original: Original,
-    bench: Bench,
+    commands: Commands,
     request: Request,
-    notebook: Notebook,
+    checkpoint: Checkpoint,
     on_progress: Callable[[int, int], None],
     warn: Callable[[str], None],
 ) -> None:
-    runners = {lesson.id: Runner(lesson, original, bench) for lesson in lessons}
+    runners = {lesson.id: Runner(lesson, original, commands) for lesson in lessons}
     for lesson in lessons:
         for path in original.files_with(lesson.text)[:3]:
             warn(f"the text of {lesson.id} is also in {path}, where every arm can read it")
         if Arm.DELIVERED not in runners[lesson.id].prompts:
             warn(f"no trigger brings up {lesson.id} on its occasion, so its delivered arm is not run")
-    breakages: Counter[str] = Counter()
+    errors: Counter[str] = Counter()
 
     def run(slot: Slot) -> Run:
         done = runners[slot.lesson].run(slot.arm)
-        breakages.update([done.breakage] if done.breakage else [])
+        errors.update([done.error] if done.error else [])
         if request.save:
             _save(request.save, slot, done)
         return done
 
     arms = sorted((id_, arm) for id_, runner in runners.items() for arm in runner.prompts)
-    work_through(shuffled(arms, request.runs, request.seed), notebook, run, on_progress)
-    for breakage, count in breakages.most_common(5):
-        warn(f"{counted(count, 'invalid run')}: {breakage}")
+    run_plan(shuffled(arms, request.runs, request.seed), checkpoint, run, on_progress)
+    for error, count in errors.most_common(5):
+        warn(f"{counted(count, 'invalid run')}: {error}")
 
 
 def _check_it_can_be_tried(lesson: Lesson, request: Request) -> None:
@@ -147,42 +144,39 @@ def _check_it_can_be_tried(lesson: Lesson, request: Request) -> None:
         raise LooseEndsError(
             f"nothing grades {lesson.id}; give --check COMMAND, or run {remedy} --must REGEX`"
         )
-    if problem := grader.problem_with_exam(lesson.exam):
+    if problem := grader.problem_with_patterns(lesson.exam):
         raise LooseEndsError(f"{lesson.id}: {problem}")
 
 
 def _paths(workspace: Workspace) -> set[str]:
-    """Git may ignore a host's settings, and they hold the hooks."""
+    """Return the paths to copy, including hosts' settings, which git may ignore."""
     settings = (*(hosts.host_named(name).settings_file for name in hosts.NAMES), *_IGNORED_SETTINGS)
     if workspace.repository:
         return {*files_of(workspace).paths, *settings}
-    return {
-        os.path.relpath(Path(at, name), workspace.root)
-        for at, _, names in os.walk(workspace.root)
-        for name in names
-    }
+    root = workspace.root
+    return {os.path.relpath(Path(at, name), root) for at, _, names in os.walk(root) for name in names}
 
 
 def _save(folder: Path, slot: Slot, run: Run) -> None:
-    grade = f"invalid: {run.breakage}" if run.passed is None else "passed" if run.passed else "failed"
+    grade = f"invalid: {run.error}" if run.passed is None else "passed" if run.passed else "failed"
     text = f"{grade}\n\n--- prompt\n{run.prompt}\n\n--- answer\n{run.answer}"
-    name = "".join(letter for letter in slot.lesson if letter.isalnum())  # an id can come from anybody
+    name = "".join(letter for letter in slot.lesson if letter.isalnum())  # ids are untrusted
     (folder / f"{name}-{slot.arm}-{slot.round}.txt").write_bytes(text.encode(errors="replace"))
 
 
-def _summed(lesson: Lesson, request: Request, notebook: Notebook) -> Trial:
-    sizes = [result.tokens for result in notebook.of(lesson.id, Arm.DELIVERED) if result.tokens]
-    unprompted, asked, delivered = (notebook.tally(lesson.id, arm) for arm in Arm)
-    known_by = (lesson.id, version_of(lesson), request.reader_name)
-    return Trial(*known_by, unprompted, asked, delivered, len(sizes), max(sizes, default=0), request.method)
+def _summed(lesson: Lesson, request: Request, checkpoint: Checkpoint) -> Trial:
+    sizes = [result.tokens for result in checkpoint.of(lesson.id, Arm.DELIVERED) if result.tokens]
+    unprompted, asked, delivered = (checkpoint.tally(lesson.id, arm) for arm in Arm)
+    key = (lesson.id, version_of(lesson), request.reader_name)
+    return Trial(*key, unprompted, asked, delivered, len(sizes), max(sizes, default=0), request.method)
 
 
-def _store(log: Log, lessons: Sequence[Lesson], trials: Sequence[Trial], notebook: Notebook) -> None:
-    """A trial is its own item, as to write on a lesson would approve it for this clone's hooks."""
+def _store(log: Log, lessons: Sequence[Lesson], trials: Sequence[Trial], checkpoint: Checkpoint) -> None:
+    """Store each trial as its own item. An event on the lesson would make this clone trust it."""
     events = [
         new_event(
             "trial",
-            id_for(notebook.id, lesson.id),
+            id_for(checkpoint.id, lesson.id),
             is_private=is_candidate(log, lesson),
             **{key: value for key, value in asdict(trial).items() if key != "recorded"},
         )
@@ -191,12 +185,13 @@ def _store(log: Log, lessons: Sequence[Lesson], trials: Sequence[Trial], noteboo
     ]
     known = log.known([event.item for event in events])
     log.append([event for event in events if event.item not in known])
-    notebook.discard()
+    checkpoint.discard()
 
 
-def _repetitions(lessons: Sequence[Lesson], notebook: Notebook) -> Iterator[str]:
+def _repetition_warnings(lessons: Sequence[Lesson], checkpoint: Checkpoint) -> Iterator[str]:
     for lesson in lessons:
-        arms = [[one.answer for one in notebook.of(lesson.id, arm) if one.passed is not None] for arm in Arm]
+        by_arm = (checkpoint.of(lesson.id, arm) for arm in Arm)
+        arms = [[one.answer_hash for one in results if one.passed is not None] for results in by_arm]
         if max(map(len, arms)) >= 5 and all(len(set(answers)) <= 1 for answers in arms):
             yield f"no arm of {lesson.id} varied its answer; if the reader cannot, repeats prove nothing"
 

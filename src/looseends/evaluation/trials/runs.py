@@ -9,20 +9,20 @@ from looseends.evaluation.trials.copies import Copy, Original
 from looseends.evaluation.trials.model import Arm
 from looseends.evaluation.trials.processes import BrokenRunError
 from looseends.lessons import grader
-from looseends.model.lessons import Exam, Lesson, TriggerKind
+from looseends.model.lessons import Lesson, TrialSpec, TriggerKind
 
-_ASKING = "Do not do that yet. Which rule, convention or pitfall has to be kept in mind here?"
+_DEFAULT_QUESTION = "Do not do that yet. Which rule, convention or pitfall has to be kept in mind here?"
 
 
 @dataclass(frozen=True)
-class Bench:
+class Commands:
     """The commands of a trial. None comes from the project."""
 
     reader: Sequence[str]
     check: Sequence[str]
     timeout: float
     hook: Sequence[str]
-    """Our own, as Claude Code runs it."""
+    """Our hook, as Claude Code runs it."""
     hosts: Sequence[str]
     """If there are any, the reader is one of these, and runs the hooks itself."""
 
@@ -36,10 +36,10 @@ class Slot(NamedTuple):
 @dataclass(frozen=True)
 class Run:
     passed: bool | None
-    """None if it broke."""
+    """None if the run is invalid."""
     tokens: int = 0
-    """What the trigger delivered of the lesson."""
-    breakage: str = ""
+    """The size of the lesson's delivery."""
+    error: str = ""
     prompt: str = ""
     answer: str = ""
 
@@ -47,44 +47,50 @@ class Run:
 class Runner:
     """Runs the arms of one lesson."""
 
-    def __init__(self, lesson: Lesson, original: Original, bench: Bench) -> None:
-        self._lesson, self._original, self._bench = lesson, original, bench
+    def __init__(self, lesson: Lesson, original: Original, commands: Commands) -> None:
+        self._lesson, self._original, self._commands = lesson, original, commands
         self._tokens = 0
         self.prompts = {arm: prompt for arm in Arm if (prompt := self._prompt(arm))}
         """It lacks the delivered arm if the trigger is known not to fire."""
 
     def run(self, arm: Arm) -> Run:
-        bench, prompt, answer = self._bench, self.prompts[arm], ""
+        commands, prompt, answer = self._commands, self.prompts[arm], ""
         with self._original.copy() as copy:
-            if bench.hosts and arm is Arm.DELIVERED:
-                delivery.plant(copy, self._lesson)
+            if commands.hosts and arm is Arm.DELIVERED:
+                delivery.install_lesson(copy, self._lesson)
             try:
-                done = self._call("the reader", bench.reader, prompt, copy)
+                done = self._call("the reader", commands.reader, prompt, copy)
                 answer = done.output
                 if done.status:
-                    raise done.broke("the reader")
-                if bench.hosts and not delivery.hooks_ran(copy, bench.hosts):
+                    raise done.error("the reader")
+                if commands.hosts and not delivery.hooks_ran(copy, commands.hosts):
                     raise BrokenRunError("the reader ran none of our hooks")
-                tokens = delivery.tokens_delivered(copy, self._lesson) if bench.hosts else self._tokens
+                tokens = delivery.tokens_delivered(copy, self._lesson) if commands.hosts else self._tokens
                 passed = self._grade(arm, answer, copy)
             except BrokenRunError as error:
-                return Run(None, breakage=str(error), prompt=prompt, answer=answer)
+                return Run(None, error=str(error), prompt=prompt, answer=answer)
         return Run(passed, tokens if arm is Arm.DELIVERED else 0, prompt=prompt, answer=answer)
 
     def _prompt(self, arm: Arm) -> str | None:
-        """The hook speaks in every arm, of decision records for one, so that only the lesson differs."""
+        """Return the arm's prompt. All arms get the hook's other output, so that only the lesson differs."""
         lesson, is_asked = self._lesson, arm is Arm.ASKED
-        prompt = (lesson.exam.question or f"{lesson.occasion}\n\n{_ASKING}") if is_asked else lesson.occasion
+        prompt = (
+            (lesson.exam.question or f"{lesson.occasion}\n\n{_DEFAULT_QUESTION}")
+            if is_asked
+            else lesson.occasion
+        )
         if arm is Arm.DELIVERED and (lesson.trigger is None or lesson.trigger.kind is TriggerKind.CHECK):
             return None
-        if self._bench.hosts:
+        if self._commands.hosts:
             return prompt
         with self._original.copy() as copy:
             if arm is Arm.DELIVERED:
-                delivery.plant(copy, lesson)
-            told = delivery.told(self._bench.hook, copy, prompt, Exam() if is_asked else lesson.exam)
+                delivery.install_lesson(copy, lesson)
+            hook_output = delivery.hook_output(
+                self._commands.hook, copy, prompt, TrialSpec() if is_asked else lesson.exam
+            )
             self._tokens += delivery.tokens_delivered(copy, lesson)
-        return None if arm is Arm.DELIVERED and not self._tokens else "\n\n".join([*told, prompt])
+        return None if arm is Arm.DELIVERED and not self._tokens else "\n\n".join([*hook_output, prompt])
 
     def _grade(self, arm: Arm, answer: str, copy: Copy) -> bool:
         exam = self._lesson.exam
@@ -99,14 +105,14 @@ class Runner:
         return self._passes_the_check(answer, copy) and grader.meets(exam, diff if is_of_the_diff else answer)
 
     def _passes_the_check(self, answer: str, copy: Copy) -> bool:
-        if not self._bench.check:
+        if not self._commands.check:
             return True
-        done = self._call("the check", self._bench.check, answer, copy)
+        done = self._call("the check", self._commands.check, answer, copy)
         if done.status not in (0, 1):
-            raise done.broke("the check")
+            raise done.error("the check")
         return done.status == 0
 
     def _call(self, who: str, command: Sequence[str], given: str, copy: Copy) -> processes.Finished:
         return processes.run(
-            who, command, f"{given.rstrip()}\n", copy.root, copy.environment, self._bench.timeout
+            who, command, f"{given.rstrip()}\n", copy.root, copy.environment, self._commands.timeout
         )

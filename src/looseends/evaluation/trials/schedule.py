@@ -1,12 +1,12 @@
-"""The order of a trial's runs, and the notes that let an interrupted one go on."""
+"""Orders a trial's runs, and checkpoints them so that an interrupted trial can resume."""
 
 import hashlib
 import random
 import secrets
 import shutil
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from looseends.errors import LooseEndsError
 from looseends.evaluation.trials.model import Arm, Tally
@@ -16,27 +16,27 @@ from looseends.store import delivery_log
 _BROKEN_IN_A_ROW = 6
 
 
-@dataclass(frozen=True)
-class Result:
-    """What is noted of a run. It has no remembered text, so `forget` need not reach it."""
+class Result(NamedTuple):
+    """A run's saved result. It holds no text, so `forget` can skip it."""
 
     passed: bool | None
     tokens: int
-    answer: str
-    """A hash."""
+    answer_hash: str
 
 
 def shuffled(arms: Sequence[tuple[str, Arm]], rounds: int, seed: int) -> list[Slot]:
-    """Each round has every arm once, so that a reader that drifts over time favours none."""
-    chance = random.Random(seed)
-    return [Slot(*arm, round_) for round_ in range(1, rounds + 1) for arm in chance.sample(arms, len(arms))]
+    """Return the order of runs. Each round has every arm once, so that drift over time favours none."""
+    generator = random.Random(seed)
+    return [
+        Slot(*arm, round_) for round_ in range(1, rounds + 1) for arm in generator.sample(arms, len(arms))
+    ]
 
 
-class Notebook:
+class Checkpoint:
     def __init__(self, private: Path, name: str) -> None:
         self._private, self._log = str(private), f"trials/{name}"
         self.id = secrets.token_hex(6)
-        """It tells this sitting from an earlier one of the same trial."""
+        """Distinguishes this execution of a trial from earlier ones."""
         self.results: dict[Slot, Result] = {}
         for row in delivery_log.rows_in(self._private, self._log):
             match row:
@@ -48,17 +48,12 @@ class Notebook:
                     self.id = id_
                     self.results[Slot(lesson, Arm(arm), round_)] = Result(passed, tokens, answer)
 
-    def note(self, runs: Mapping[Slot, Run]) -> None:
-        results = {
-            slot: Result(run.passed, run.tokens, hashlib.sha256(run.answer.encode()).hexdigest()[:12])
-            for slot, run in runs.items()
-        }
-        rows = [
-            {"id": self.id, "slot": slot, "result": [one.passed, one.tokens, one.answer]}
-            for slot, one in results.items()
-        ]
+    def record(self, runs: Mapping[Slot, Run]) -> None:
+        for slot, run in runs.items():
+            digest = hashlib.sha256(run.answer.encode()).hexdigest()[:12]
+            self.results[slot] = Result(run.passed, run.tokens, digest)
+        rows = [{"id": self.id, "slot": slot, "result": self.results[slot]} for slot in runs]
         delivery_log.append(self._private, self._log, rows)
-        self.results |= results
 
     def discard(self) -> None:
         shutil.rmtree(Path(self._private, self._log), ignore_errors=True)
@@ -71,25 +66,25 @@ class Notebook:
         return Tally(grades.count(True), grades.count(False), grades.count(None))
 
 
-def work_through(
+def run_plan(
     plan: Sequence[Slot],
-    notebook: Notebook,
+    checkpoint: Checkpoint,
     run: Callable[[Slot], Run],
     on_progress: Callable[[int, int], None],
 ) -> None:
-    """A string of broken runs means an outage. They are not noted, and so are tried again on resuming."""
-    waiting = [slot for slot in plan if slot not in notebook.results]
-    unnoted: dict[Slot, Run] = {}
+    """Do the remaining runs. Consecutive invalid runs mean an outage, and are retried on resuming."""
+    waiting = [slot for slot in plan if slot not in checkpoint.results]
+    unrecorded: dict[Slot, Run] = {}
     for done, slot in enumerate(waiting, len(plan) - len(waiting)):
         on_progress(done, len(plan))
-        unnoted[slot] = last = run(slot)
+        unrecorded[slot] = last = run(slot)
         if last.passed is not None:
-            notebook.note(unnoted)
-            unnoted = {}
-        elif len(unnoted) == _BROKEN_IN_A_ROW:
+            checkpoint.record(unrecorded)
+            unrecorded = {}
+        elif len(unrecorded) == _BROKEN_IN_A_ROW:
             raise LooseEndsError(
-                f"{len(unnoted)} runs in a row were invalid ({last.breakage}); "
+                f"{len(unrecorded)} runs in a row were invalid ({last.error}); "
                 "put that right, and the same command will go on from here"
             )
-    notebook.note(unnoted)
+    checkpoint.record(unrecorded)
     on_progress(len(plan), len(plan))

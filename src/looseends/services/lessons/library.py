@@ -7,7 +7,15 @@ from looseends.delivery.briefs import Brief, line_for
 from looseends.delivery.context_items import of_lesson
 from looseends.errors import LooseEndsError
 from looseends.model.events import Event, ItemEvents, instant_of, new_event
-from looseends.model.lessons import ALWAYS_CAPACITY, Because, Exam, Lesson, LessonState, Trigger, TriggerKind
+from looseends.model.lessons import (
+    ALWAYS_CAPACITY,
+    Because,
+    Lesson,
+    LessonState,
+    TrialSpec,
+    Trigger,
+    TriggerKind,
+)
 from looseends.services.arguments import sentence_of
 from looseends.services.ids import fresh_id, the_one
 from looseends.store.event_log import Log
@@ -19,15 +27,14 @@ _STATES = (LessonState.DELIVERED, LessonState.STORED, LessonState.RETIRED)
 
 
 def lessons_in(log: Log) -> list[Lesson]:
-    """Return them all, oldest first. Those that overflow the always-loaded slot have that as a problem."""
+    """Return all lessons, oldest first. Those beyond the always-loaded capacity have `problem` set."""
     by_item = sorted(log.holding("lesson").values(), key=lambda one: instant_of(_versions(one)[0].recorded))
     return list(_within_capacity([lesson_of(item_events) for item_events in by_item]))
 
 
 def lesson_of(item_events: ItemEvents) -> Lesson:
-    overridden = {id_ for event in item_events.events for id_ in event.texts("overrides")}
-    versions = _versions(item_events)
-    heads = [version for version in versions if version.id not in overridden] or versions
+    versions, current = _versions(item_events), item_events.heads("lesson")
+    heads = [version for version in versions if version in current] or versions
     lesson = _read(heads[-1])
     is_candidate = bool(heads[-1].body.get("candidate"))
     states = {_state(head) for head in item_events.heads("state")} or {LessonState.DELIVERED}
@@ -54,12 +61,12 @@ def tokens_of(lesson: Lesson) -> int:
 
 
 def always_loaded(lessons: Sequence[Lesson]) -> int:
-    """Return the tokens that ask for a place in the slot."""
+    """Return the total tokens of the always-loaded lessons."""
     return sum(map(tokens_of, filter(_is_always_loaded, lessons)))
 
 
 def add(log: Log, text: str, trigger: Trigger, details: Mapping[str, str]) -> str:
-    """`details` holds further fields of a `lesson` event."""
+    """Store a lesson and return its id. `details` holds further fields of its event."""
     lesson = _revised(Lesson(fresh_id(), "", trigger), {**details, "text": text})
     _check(log, lesson)
     return log.append([event_of(lesson)])[0].item
@@ -85,7 +92,7 @@ def change(log: Log, lesson: Lesson, trigger: Trigger | None, details: Mapping[s
 
 
 def adopt(log: Log, lesson: Lesson, trigger: Trigger, details: Mapping[str, str]) -> Lesson:
-    """Share what a candidate says, and nothing of where it was said."""
+    """Turn a private candidate into a shared lesson, without its transcript references."""
     if not is_candidate(log, lesson):
         raise LooseEndsError(f"{lesson.id} is not a candidate; use `looseends lesson change`")
     adopted = _revised(replace(lesson, trigger=trigger), details)
@@ -101,19 +108,15 @@ def set_state(log: Log, lessons: Sequence[Lesson], state: LessonState, reason: s
         raise LooseEndsError(f"{min(candidates)} is a candidate; use `looseends lesson adopt` or `retire`")
     if state is LessonState.DELIVERED:
         _check_capacity(log, [replace(one, is_delivered=one.id not in candidates) for one in lessons])
-    log.append(
-        [
-            new_event(
-                "state",
-                item,
-                is_private=item in candidates,
-                state=state,
-                reason=reason,
-                overrides=[earlier.id for earlier in item_events.all("state")],
-            )
-            for item, item_events in by_item.items()
-        ]
-    )
+    events = []
+    for item, item_events in by_item.items():
+        details = {
+            "state": state,
+            "reason": reason,
+            "overrides": [one.id for one in item_events.all("state")],
+        }
+        events.append(new_event("state", item, is_private=item in candidates, **details))
+    log.append(events)
 
 
 def is_candidate(log: Log, lesson: Lesson) -> bool:
@@ -137,7 +140,7 @@ def event_of(lesson: Lesson, overrides: Sequence[str] = ()) -> Event:
 
 
 def _versions(item_events: ItemEvents) -> list[Event]:
-    """Once a lesson is adopted, what transcripts add to its candidate changes nothing."""
+    """Return the lesson's versions. Once it is adopted, its candidate events are ignored."""
     events = item_events.all("lesson")
     return [event for event in events if not event.body.get("candidate")] or events
 
@@ -145,6 +148,8 @@ def _versions(item_events: ItemEvents) -> list[Event]:
 def _read(event: Event) -> Lesson:
     kind, because = event.text("trigger"), event.text("because")
     is_known = kind in list(TriggerKind)
+    evidence = event.body.get("evidence")
+    turns = [one for one in evidence if isinstance(one, dict)] if isinstance(evidence, list) else []
     return Lesson(
         event.item,
         event.text("text") or "",
@@ -153,15 +158,9 @@ def _read(event: Event) -> Lesson:
         is_low_stakes=event.text("stakes") in (None, "low"),
         occasion=event.text("occasion") or "",
         because=Because(because) if because and because in list(Because) else None,
-        exam=Exam(*(event.text(field.name) or "" for field in fields(Exam))),
-        evidence=tuple(_turns(event.body.get("evidence"))),
+        exam=TrialSpec(*(event.text(field.name) or "" for field in fields(TrialSpec))),
+        evidence=tuple(f"{one.get('transcript')}, turn {one.get('turn')}" for one in turns),
     )
-
-
-def _turns(evidence: object) -> Iterator[str]:
-    for one in evidence if isinstance(evidence, list) else ():
-        if isinstance(one, dict):
-            yield f"{one.get('transcript')}, turn {one.get('turn')}"
 
 
 def _revised(lesson: Lesson, details: Mapping[str, str]) -> Lesson:
@@ -170,12 +169,12 @@ def _revised(lesson: Lesson, details: Mapping[str, str]) -> Lesson:
 
 
 def _state(event: Event) -> LessonState:
-    """A state that only a later version knows delivers nothing."""
+    """Return the event's state. One from a newer release counts as stored, and is not delivered."""
     return next((state for state in _STATES if state == event.text("state")), LessonState.STORED)
 
 
 def _problem(lesson: Lesson) -> str | None:
-    """It is the item that is judged, as that is what a hook will run."""
+    """Return why the lesson cannot be used. The context item is checked, as that is what a hook runs."""
     if not lesson.text.strip():
         return "it has no text; give it some"
     if lesson.trigger is None or lesson.trigger.kind is TriggerKind.ALWAYS:
@@ -200,14 +199,14 @@ def _problem(lesson: Lesson) -> str | None:
 
 
 def _check(log: Log, lesson: Lesson) -> None:
-    from looseends.lessons.grader import problem_with_exam
+    from looseends.lessons.grader import problem_with_patterns
 
     if len(lesson.text) > _LONGEST_TEXT:
         raise LooseEndsError(f"a lesson has at most {_LONGEST_TEXT} characters; give a sentence or two")
     pattern = lesson.trigger.pattern if lesson.trigger else ""
     if problem := _problem(lesson):
         raise LooseEndsError(f"the trigger {pattern[:80]!r} is refused: {problem}")
-    if problem := problem_with_exam(lesson.exam):
+    if problem := problem_with_patterns(lesson.exam):
         raise LooseEndsError(problem)
     for one in (pattern, lesson.exam.must, lesson.exam.must_not, lesson.exam.answer):
         if redact(one) != one:
@@ -216,7 +215,7 @@ def _check(log: Log, lesson: Lesson) -> None:
 
 
 def _check_capacity(log: Log, changed: Sequence[Lesson]) -> None:
-    """A change that frees room is never refused, even if the slot is still too full."""
+    """Refuse a change that exceeds the always-loaded capacity, unless it does not add to the total."""
     present = lessons_in(log)
     others = [lesson for lesson in present if all(lesson.id != one.id for one in changed)]
     wanted = always_loaded([*others, *changed])
