@@ -73,9 +73,7 @@ class Graph:
             return self._edges_in(source, _CODE_COMMENT.sub("", self._tree.text(source)))
         references = self.references(source)
         edges = [*self._resolved(source, references), *self._by_name(source)]
-        if skill := self.skill_of(
-            source
-        ):  # a skill's `references/<language>.md` is specific enough to follow
+        if skill := self.skill_of(source):  # in a skill, `references/<language>.md` is specific enough
             for pattern in _patterns_in(references):
                 edges += (Edge(path, Footing.MENTION) for path in self._matched(pattern, f"{skill}/"))
         return edges

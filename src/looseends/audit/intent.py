@@ -18,9 +18,7 @@ _TRIGGERS = {"applyTo", "globs", "paths", "alwaysApply", "inclusion", "allowed-t
 _HOSTS_NAMES = ("skill.md", "copilot-instructions.md")
 _PACKAGING = ("SKILL.md", "LICENSE", "LICENSE.md", "LICENSE.txt")
 _SKILLS_REFERENCE = re.compile(r"(?:references?|resources|rules)(?:/[^/]+)?\.md")
-_WORKING_PAPERS = re.compile(
-    r"(?i)(?:^|/)(?:plans?|specs?|tasks|logs?|reports?|sessions?|examples?|templates?)/"
-)
+_RECORDS = re.compile(r"(?i)(?:^|/)(?:plans?|specs?|tasks|logs?|reports?|sessions?|examples?|templates?)/")
 _FEWEST_SIBLINGS = 4  # reached, for each that is not
 
 
@@ -35,7 +33,7 @@ class Intent:
             return Evidence.NAMED
         if path in self._survey.scoped:
             return Evidence.STALE_GLOB if path in self._stale else None
-        if _WORKING_PAPERS.search(self._inside_hosts_folder(path)) or path in self._survey.switched_off:
+        if _RECORDS.search(self._inside_hosts_folder(path)) or path in self._survey.switched_off:
             return None
         rules = {
             Evidence.HOSTS_NAME: self._has_a_hosts_name,

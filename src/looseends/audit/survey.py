@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 
 from looseends.audit import globs
 from looseends.audit.builds import Step, steps_in
@@ -90,9 +91,8 @@ class Survey:
         }
 
     def all_entries(self) -> Iterator[Entry]:
-        return (
-            entry for entries in self.entries.values() for entry in entries if not is_vendored(entry.path)
-        )
+        entries = chain.from_iterable(self.entries.values())
+        return (entry for entry in entries if not is_vendored(entry.path))
 
     def _own_artifacts(self) -> dict[str, ArtifactKind]:
         tree = self.tree

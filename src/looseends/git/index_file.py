@@ -13,7 +13,7 @@ Entry = tuple[str, str, int, int]
 def staged_files(root: str, git_dir: str, common_dir: str, skipped: bytes) -> Iterator[Entry]:
     """Yield each regular file's path and blob id, and the time and size with which it matches that blob.
 
-    The size is -1 where the index cannot vouch for the file. Paths that start with `skipped` may be left out.
+    The size is -1 if the index entry may be out of date. Paths that start with `skipped` may be left out.
     """
     if any(name.startswith("sharedindex.") for name in os.listdir(git_dir)):
         yield from _of_a_split_index(root, os.fsdecode(skipped))

@@ -86,11 +86,9 @@ class HookEntries:
 def _entries(settings: JsonSettings) -> Iterator[Entry]:
     for event, groups in settings.expect(("hooks",), dict).items():
         for place, group in enumerate(groups if isinstance(groups, list) else ()):
-            key_path: KeyPath = ("hooks", event, place)
+            path: KeyPath = ("hooks", event, place)
             handlers = group.get("hooks", [group]) if isinstance(group, dict) else None
             for index, handler in enumerate(handlers) if isinstance(handlers, list) else ():
                 if isinstance(handler, dict) and isinstance(command := handler.get("command"), str):
                     is_whole = handlers == [handler]
-                    yield Entry(
-                        event, command, key_path if is_whole else (*key_path, "hooks", index), is_whole
-                    )
+                    yield Entry(event, command, path if is_whole else (*path, "hooks", index), is_whole)

@@ -62,7 +62,7 @@ class Index:
             self._db.execute("BEGIN IMMEDIATE")
             logs, sources = find_logs(), find_sources()  # under the lock, or the listing could be stale
             self._catch_up(logs, sources)
-            if self._has_lost_a_tombstone:  # what it hid was never indexed
+            if self._has_lost_a_tombstone:  # the events that it hid must now be indexed
                 self._has_lost_a_tombstone = False
                 for table in _TABLES:
                     self._db.execute(f"DELETE FROM {table}")

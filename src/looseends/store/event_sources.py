@@ -89,9 +89,7 @@ def adding_files(root: Path, events: Sequence[Event]) -> Iterator[None]:
             if has_link(root, path_of(event)):
                 raise PermissionError(0, f"{EVENTS} leads through a link")
             file.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(
-                file, as_bytes(event, indent=2), durable=False
-            )  # the journal is the durable copy
+            write_atomically(file, as_bytes(event, indent=2), durable=False)  # the journal is durable
             written.append(file)
         yield
     except BaseException:

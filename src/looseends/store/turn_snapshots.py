@@ -1,6 +1,6 @@
 """The working tree as it was at a turn's prompt, so that the stop hook can tell what the turn changed.
 
-Git's index vouches for most files. Those that differ from it are copied aside, once for each version.
+A file that matches git's index is recorded by its blob id. Any other is copied, once for each version.
 """
 
 import json

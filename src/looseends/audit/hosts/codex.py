@@ -45,9 +45,9 @@ def _instructions(tree: Tree, config: dict[str, Any]) -> Entries:
             yield Skipped(path, f"Codex reads {first} instead", is_by_choice=True)
     for folder, path in chosen.items():
         above = sum(len(tree.text(chosen[up]).encode()) for up in folders_of(path)[1:] if up in chosen)
-        byte_budget = max(0, limit - above)
+        left = max(0, limit - above)
         yield Entry(
-            path, ArtifactKind.INSTRUCTIONS, host.everywhere_in(folder), byte_budget=byte_budget, limit=limit
+            path, ArtifactKind.INSTRUCTIONS, host.everywhere_in(folder), byte_budget=left, limit=limit
         )
 
 

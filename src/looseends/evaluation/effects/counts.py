@@ -31,9 +31,7 @@ def classify(
         if rows[0].kind in CLOSABLE:
             is_open = rows[0].closed is None and rows[0].item in still_open
             last_seen_open = now if is_open else instant_of(rows[-1].time)
-            yield from (
-                (row, _closable_result(row, row is told[-1], last_seen_open, is_open)) for row in told
-            )
+            yield from ((row, _result(row, row is told[-1], last_seen_open, is_open)) for row in told)
         else:
             ignored = {id(delivery_before(miss, told)) for miss in by_lesson[rows[0].item]}
             yield from ((row, IGNORED if id(row) in ignored else UNOBSERVED) for row in told)
@@ -71,7 +69,7 @@ def closed_in_time(row: Delivery) -> bool:
     return row.closed is not None and instant_of(row.closed) <= instant_of(row.time) + WINDOW
 
 
-def _closable_result(row: Delivery, is_the_last: bool, last_seen_open: float, is_open: bool) -> str:
+def _result(row: Delivery, is_the_last: bool, last_seen_open: float, is_open: bool) -> str:
     """Classify a task's or finding's delivery. Only the last one gets credit for a closing.
 
     A closing that was noticed late may have happened in time, so it is unobserved rather than ignored.

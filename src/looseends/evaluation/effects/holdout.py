@@ -28,7 +28,7 @@ def estimates(log: Sequence[Delivery], misses: Sequence[Miss], now: float) -> li
     missed = {(miss.lesson, miss.session) for miss in misses}
     lessons = (row for row in log if row.kind == LESSON and _is_eligible(row, now))
     miss_draws = [_draw(row, (row.item, row.session) in missed) for row in lessons]
-    # Where nobody records misses, their absence says nothing.
+    # With no miss at all, users are probably not recording them.
     miss_draws = miss_draws if any(draw.outcome for draw in miss_draws) else []
     found = {Outcome.CLOSED: closings, Outcome.MISSED: miss_draws}
     return [_estimate(outcome, draws) for outcome, draws in found.items() if draws]

@@ -54,7 +54,7 @@ def effects_of(retriever: Retriever) -> Effects:
             ItemEffect(item, kind, items.text_of(item), trigger, Counts(**tally))
             for (item, kind, trigger), tally in by_item.items()
         ),
-        demotions=tuple(demotions(rows, dict(items.demotable(logged)), now)),
+        demotions=tuple(demotions(rows, items.demotable(logged), now)),
         estimates=tuple(holdout.estimates(logged, misses, now)),
     )
 
@@ -89,14 +89,14 @@ class _Items:
         trigger = self.lessons[item].trigger if item in self.lessons else None
         return _LOGGED_AS.get(trigger.kind, trigger.kind.value) if trigger else "none"
 
-    def demotable(self, logged: Sequence[Delivery]) -> Iterator[tuple[str, Demotable]]:
+    def demotable(self, logged: Sequence[Delivery]) -> Iterator[Demotable]:
         delivered = {row.item for row in logged}
         for item, indexed in sorted(self.indexed.items()):
             if not indexed.is_low_stakes:
                 continue
             if indexed.kind != LESSON and item in delivered:
-                yield item, Demotable(indexed.kind, self.text_of(item))
+                yield Demotable(item, indexed.kind, self.text_of(item))
             elif (trigger := self.trigger_of(item)) in _LOGGED_AS.values():
                 changes = (event for event in self.stored[item].events if event.type == "lesson")
                 since = max(int(max(0, instant_of(event.recorded))) for event in changes)
-                yield item, Demotable(LESSON, self.text_of(item), trigger, since)
+                yield Demotable(item, LESSON, self.text_of(item), trigger, since)

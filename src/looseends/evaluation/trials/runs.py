@@ -11,7 +11,7 @@ from looseends.evaluation.trials.processes import BrokenRunError
 from looseends.lessons import grader
 from looseends.model.lessons import Lesson, TrialSpec, TriggerKind
 
-_DEFAULT_QUESTION = "Do not do that yet. Which rule, convention or pitfall has to be kept in mind here?"
+_QUESTION = "Do not do that yet. Which rule, convention or pitfall has to be kept in mind here?"
 
 
 @dataclass(frozen=True)
@@ -73,11 +73,9 @@ class Runner:
 
     def _prompt(self, arm: Arm) -> str | None:
         """Return the arm's prompt. All arms get the hook's other output, so that only the lesson differs."""
-        lesson, is_asked = self._lesson, arm is Arm.ASKED
+        lesson, hook, is_asked = self._lesson, self._commands.hook, arm is Arm.ASKED
         prompt = (
-            (lesson.exam.question or f"{lesson.occasion}\n\n{_DEFAULT_QUESTION}")
-            if is_asked
-            else lesson.occasion
+            (lesson.exam.question or f"{lesson.occasion}\n\n{_QUESTION}") if is_asked else lesson.occasion
         )
         if arm is Arm.DELIVERED and (lesson.trigger is None or lesson.trigger.kind is TriggerKind.CHECK):
             return None
@@ -86,11 +84,9 @@ class Runner:
         with self._original.copy() as copy:
             if arm is Arm.DELIVERED:
                 delivery.install_lesson(copy, lesson)
-            hook_output = delivery.hook_output(
-                self._commands.hook, copy, prompt, TrialSpec() if is_asked else lesson.exam
-            )
+            said = delivery.hook_output(hook, copy, prompt, TrialSpec() if is_asked else lesson.exam)
             self._tokens += delivery.tokens_delivered(copy, lesson)
-        return None if arm is Arm.DELIVERED and not self._tokens else "\n\n".join([*hook_output, prompt])
+        return None if arm is Arm.DELIVERED and not self._tokens else "\n\n".join([*said, prompt])
 
     def _grade(self, arm: Arm, answer: str, copy: Copy) -> bool:
         exam = self._lesson.exam
@@ -113,6 +109,5 @@ class Runner:
         return done.status == 0
 
     def _call(self, who: str, command: Sequence[str], given: str, copy: Copy) -> processes.Finished:
-        return processes.run(
-            who, command, f"{given.rstrip()}\n", copy.root, copy.environment, self._commands.timeout
-        )
+        timeout = self._commands.timeout
+        return processes.run(who, command, f"{given.rstrip()}\n", copy.root, copy.environment, timeout)

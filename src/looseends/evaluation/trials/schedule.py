@@ -26,10 +26,8 @@ class Result(NamedTuple):
 
 def shuffled(arms: Sequence[tuple[str, Arm]], rounds: int, seed: int) -> list[Slot]:
     """Return the order of runs. Each round has every arm once, so that drift over time favours none."""
-    generator = random.Random(seed)
-    return [
-        Slot(*arm, round_) for round_ in range(1, rounds + 1) for arm in generator.sample(arms, len(arms))
-    ]
+    rng = random.Random(seed)
+    return [Slot(*arm, round_) for round_ in range(1, rounds + 1) for arm in rng.sample(arms, len(arms))]
 
 
 class Checkpoint:
