@@ -50,7 +50,7 @@ def as_text(effects: Effects, colour: bool, everything: bool) -> str:
         [*_table(ink, "trigger".ljust(width), "item", items)]
         + [f"… and {hidden} more. To see them: looseends effects --all"] * bool(hidden),
         [line for one in effects.demotions for line in _demotion(ink, one)],
-        [*map(_estimate, effects.estimates), caveat(effects)],
+        [*map(finding, effects.estimates), caveat(effects)],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
@@ -72,7 +72,7 @@ def caveat(effects: Effects) -> str:
     return f"{observed}\nFor a causal estimate, set `holdout = 0.2` under [hooks] in looseends.toml."
 
 
-def _estimate(estimate: Estimate) -> str:
+def finding(estimate: Estimate) -> str:
     told, held = (f"{arm.outcomes} of {arm.draws}" for arm in (estimate.delivered, estimate.held_out))
     question = f"{_QUESTIONS[estimate.outcome]}: {told} when delivered, {held} when held out."
     if estimate.difference is None or estimate.low is None or estimate.high is None:
