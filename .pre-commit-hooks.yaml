@@ -1,7 +1,7 @@
 - id: looseends
   name: looseends
   description: List the lines that still rely on something that this commit removes or renames.
-  entry: looseends pre-commit
+  entry: looseends finding pre-commit
   language: python
   pass_filenames: false
   always_run: true

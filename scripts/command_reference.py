@@ -3,13 +3,13 @@
 python3 scripts/run.py python scripts/command_reference.py
 """
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from looseends.cli import looseends
-from looseends.cli.help import SECTIONS
+from looseends.cli.help import GROUPS
+from looseends.model.commands import COMMANDS, DAILY, SPELLINGS
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "commands.md"
 OPENING = """\
@@ -26,26 +26,39 @@ This is what `--help` prints. An id may be given by any unique prefix. `NO_COLOR
 | 2 | Bad usage or input; one line on standard error says what to do |
 | 130, 141 | Interrupted; or the output's reader, such as `head`, left early |
 
-[`run`](jobs.md) exits as its job does."""
+[`agent run`](jobs.md) exits as its job does."""
+ALIASES = """\
+## Short spellings
+
+Each is the same command as its spelling in a group. Help and completion offer only the daily ones.
+
+| In a group | Short |
+|---|---|"""
 
 
 def reference() -> str:
     root = looseends.context_class(
         looseends, info_name="looseends", terminal_width=100, **looseends.context_settings
     )
-    parts = [OPENING, _help_of(root)]
-    for title, names in SECTIONS.items():
-        parts += [f"## {title}", *(part for name in names for part in _section(root, name))]
-    return "\n\n".join(parts) + "\n"
+    parts = [OPENING, _help_of(root), "## Daily commands"]
+    for name in DAILY:
+        parts += _entry(_context(root, name), "###")
+    for name in GROUPS:
+        parts += _entry(group := _context(root, name), "##")
+        for word in group.command.list_commands(group):
+            if SPELLINGS[f"{name} {word}"].alias not in DAILY:
+                parts += _entry(_context(group, word), "###")
+    rows = (f"| `{one.name}` | `{one.alias}` |" for one in COMMANDS if one.alias)
+    return "\n\n".join([*parts, "\n".join([ALIASES, *rows])]) + "\n"
 
 
-def _section(parent: click.Context, name: str) -> Iterator[str]:
+def _context(parent: click.Context, name: str) -> click.Context:
     command = parent.command.get_command(parent, name)
-    context = command.context_class(command, parent, name)
-    yield f"### {context.command_path}"
-    yield _help_of(context)
-    for subcommand in getattr(command, "commands", ()):
-        yield from _section(context, subcommand)
+    return command.context_class(command, parent, name)
+
+
+def _entry(context: click.Context, level: str) -> list[str]:
+    return [f"{level} {context.command_path}", _help_of(context)]
 
 
 def _help_of(context: click.Context) -> str:

@@ -14,11 +14,16 @@ from commands import Commands
 from manual import PAGES, calls_in, exchanges, parse, script_lines
 from repos import Repo
 
+from looseends.model.commands import SPELLINGS
 from looseends.services.setup.demo import build_demo
 
 needs_sh = pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
 
-NEED_A_SERVER_AN_AGENT_OR_A_PERSON = {f"looseends {name}" for name in "mcp review run sync trial ui".split()}
+NEED_A_SERVER_AN_AGENT_OR_A_PERSON = {
+    f"looseends {spelling}"
+    for spelling, command in SPELLINGS.items()
+    if command.name.split()[-1] in "mcp review run sync trial ui".split()
+}
 STAND_INS = {"3fa9", "7b00", "NAME", "../other", "/path/to/repository"}
 NOTES = {
     "notes/march.md": "Date: 2025-03-03\n\nWe decided to set the rollback window to 30 minutes.\n",

@@ -14,7 +14,8 @@ import pytest
 from manual import calls_in, commands, parse
 
 import looseends
-from looseends.cli import COMMANDS
+from looseends.cli.help import GROUPS
+from looseends.model.commands import COMMANDS, DAILY, SPELLINGS
 
 LOOSEENDS = [sys.executable, "-m", "looseends"]
 EVERY_COMMAND = dict(commands())
@@ -29,7 +30,8 @@ def test_each_command_explains_its_options_and_has_examples_that_parse(name, le)
     assert examples and "Example" not in body
     for example in examples.splitlines():
         [call] = calls_in(example)
-        assert parse(call).startswith(name)
+        row = SPELLINGS.get(name.removeprefix("looseends "))
+        assert parse(call).startswith(f"looseends {row.usual_name}" if row else name)
 
 
 @pytest.mark.parametrize(
@@ -40,10 +42,25 @@ def test_an_example_that_is_wrong_does_not_parse(line):
         parse(line.split())
 
 
-def test_help_gives_each_command_one_line(le):
-    lines = le("--help").splitlines()
-    for name, entry in COMMANDS.items():
-        assert f"  {name:<10}  {entry.summary}" in lines
+def listed(text):
+    return dict(re.findall(r"(?m)^  ([a-z][a-z-]+)  +([A-Z].*)$", text))
+
+
+def test_help_is_short_and_gives_each_command_one_line(le):
+    top = listed(le("--help"))
+    assert list(top) == [*DAILY, *GROUPS] and len(top) <= 20
+    shown = top | {
+        f"{group} {name}": text for group in GROUPS for name, text in listed(le(group, "-h")).items()
+    }
+    assert shown.keys() == {*DAILY, *GROUPS, *(one.name for one in COMMANDS)}
+    assert all(shown[name] == SPELLINGS[name].summary for name in shown.keys() - GROUPS.keys())
+
+
+@pytest.mark.parametrize("row", [one for one in COMMANDS if one.alias], ids=lambda one: one.alias)
+def test_both_spellings_are_one_command(le, row):
+    short, grouped = (le(*spelling.split(), "--help") for spelling in (row.alias, row.name))
+    assert short.startswith(f"Usage: looseends {row.alias} ")
+    assert short.partition("\n\n")[2] == grouped.partition("\n\n")[2]
 
 
 def test_help_imports_no_command():
@@ -60,17 +77,25 @@ def test_the_version_is_the_package_s(le):
 
 
 @pytest.mark.parametrize(
-    ("typed", "meant"), [("scna", "scan"), ("SCAN", "scan"), ("instal", "install"), ("lessons", "lesson")]
+    ("typed", "meant"),
+    [
+        ("scna", "scan"),
+        ("SCAN", "scan"),
+        ("instal", "install"),
+        ("lessons", "lesson"),
+        ("acept", "decision accept"),
+        ("task dorp", "drop"),
+    ],
 )
 def test_a_mistyped_command_suggests_the_nearest(le, typed, meant):
-    assert f"Did you mean '{meant}'?" in le.refuses(typed)
+    assert f"Did you mean '{meant}'?" in le.refuses(*typed.split())
 
 
 def test_nothing_is_suggested_for_what_is_like_no_command(le):
     assert le.refuses("zzz") == "looseends: No such command 'zzz'. See `looseends --help`.\n"
 
 
-@pytest.mark.parametrize("group", ["gate", "lesson"])
+@pytest.mark.parametrize("group", ["gate", *GROUPS])
 def test_a_group_alone_points_to_its_help(le, group):
     assert le.refuses(group) == f"looseends: Missing command. See `looseends {group} --help`.\n"
 
@@ -138,6 +163,8 @@ COMPLETED = {
     "-C a-folder sca": "-C a-folder scan",
     "-C . scan --expl": "-C . scan --explain",
     "scan --format sa": "scan --format sarif",
+    "decisi": "decision",
+    "decision acc": "decision accept",
     "lesson ado": "lesson adopt",
     "install cl": "install claude",
     "thread a-fi": "thread a-file.jsonl",

@@ -11,7 +11,7 @@ from textwrap import dedent
 import pytest
 from repos import MANIFEST
 
-from looseends.cli import COMMANDS
+from looseends.model.commands import COMMANDS
 from looseends.version import VERSION
 
 ROOT = Path(__file__).parents[2]
@@ -31,10 +31,12 @@ def test_the_plugin_has_what_install_writes(repo, le):
 
 
 def test_the_skill_names_real_commands_and_options(le):
-    calls = re.findall(r"`looseends (\w+)(.*?)`", (ROOT / "plugin/skills/looseends/SKILL.md").read_text())
-    assert calls and {command for command, _ in calls} <= set(COMMANDS)
+    calls = re.findall(
+        r"`looseends ([a-z]+(?: [a-z]+)?)(.*?)`", (ROOT / "plugin/skills/looseends/SKILL.md").read_text()
+    )
+    assert calls and {command for command, _ in calls} <= {one.usual_name for one in COMMANDS}
     for command, rest in calls:
-        assert all(option in le(command, "--help") for option in re.findall(r"--\w+", rest))
+        assert all(option in le(*command.split(), "--help") for option in re.findall(r"--\w+", rest))
 
 
 def test_the_manifests_entry_reports_without_failing(repo, le):

@@ -12,8 +12,9 @@ import click
 from click.shell_completion import CompletionItem
 
 from looseends.cli.completion import VARIABLE, answer, offer_paths
-from looseends.cli.help import COMMANDS, Context, write_sections
+from looseends.cli.help import GROUPS, HIDDEN_GROUPS, Context, sections_of
 from looseends.errors import LooseEndsError
+from looseends.model.commands import COMMANDS, SPELLINGS
 from looseends.text.display import printable
 from looseends.version import VERSION
 
@@ -21,49 +22,63 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
 class _LazyGroup(click.Group):
-    """Imports only the command that is asked for."""
+    """Imports only the command that is asked for, and lists no hidden spelling."""
+
+    group = ""
+    """Its name, or "" at the top level."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(self._summaries())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        spelling = f"{self.group} {cmd_name}" if self.group else cmd_name
+        if described := (GROUPS | HIDDEN_GROUPS).get(spelling):
+            text = "{}.\n\nExample: looseends {}".format(*described)
+            group = _LazyGroup(spelling, help=text, no_args_is_help=False)  # an error is one line
+            group.group = spelling
+            return _configured(group)
+        if " " in cmd_name or spelling not in SPELLINGS:
             return None
-        defined = vars(importlib.import_module(f"{__name__}.{COMMANDS[cmd_name].module}")).values()
-        return _fitted(next(it for it in defined if isinstance(it, click.Command) and it.name == cmd_name))
+        module, attribute = SPELLINGS[spelling].target.split(":")
+        return _configured(getattr(importlib.import_module(f"{__name__}.{module}"), attribute))
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] in COMMANDS or ctx.resilient_parsing:
+        if ctx.resilient_parsing or self.get_command(ctx, args[0]):
             return super().resolve_command(ctx, args)
         from difflib import get_close_matches
 
-        nearest = get_close_matches(args[0].lower(), COMMANDS, n=1)
-        guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
+        # At the top level, a near miss of a hidden spelling suggests the listed one.
+        meant = {} if self.group else {one.alias: one.usual_name for one in COMMANDS if one.alias}
+        meant |= {name: name for name in self._summaries()}
+        nearest = get_close_matches(args[0].lower(), meant, n=1)
+        guess = f" Did you mean {meant[nearest[0]]!r}?" if nearest else ""
         raise click.UsageError(f"No such command {args[0]!r}.{guess}", ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        write_sections(formatter)
+        width = max(map(len, self._summaries()))
+        for title, summaries in sections_of(self.group).items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in summaries.items()])
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
-        names = (name for name in COMMANDS if name.startswith(incomplete))
+        names = (CompletionItem(name, help=summary) for name, summary in self._summaries().items())
         options = click.Command.shell_complete(self, ctx, incomplete)
-        return [*(CompletionItem(name, help=COMMANDS[name].summary) for name in names), *options]
+        return [*(name for name in names if name.value.startswith(incomplete)), *options]
+
+    def _summaries(self) -> dict[str, str]:
+        return {name: text for section in sections_of(self.group).values() for name, text in section.items()}
 
 
-def _fitted(command: click.Command) -> click.Command:
-    """Give it the layout of help, and the completion, that all commands share."""
+def _configured(command: click.Command) -> click.Command:
+    """Give it the help layout and the path completion that all commands share."""
     command.context_class = Context
     offer_paths(command)
-    if isinstance(command, click.Group):
-        command.no_args_is_help = False  # an error is one line
-        for subcommand in command.commands.values():
-            _fitted(subcommand)
     return command
 
 
-@_fitted
+@_configured
 @click.group(
     cls=_LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
 )
@@ -77,7 +92,7 @@ def looseends(context: click.Context, folders: tuple[str, ...], as_json: bool) -
     Example: looseends demo            # see what it finds
     Example: looseends scan            # what did this repository's history leave behind?
     Example: looseends install claude  # have an agent hear of it
-    Example: looseends decide --help   # any command's options and examples
+    Example: looseends task --help     # a group's commands, or a command's options
     """
     context.obj = Path(*folders).absolute()
     if context.invoked_subcommand is None:
@@ -96,9 +111,9 @@ def main() -> NoReturn:
 
 def open_loops() -> NoReturn:
     """Stand in for the open_loops.py script."""
-    from looseends.cli.thread import thread
+    from looseends.cli.agent.thread import thread
 
-    _run(_fitted(thread), "open-loops")
+    _run(_configured(thread), "open-loops")
 
 
 def _run(command: click.Command, program: str) -> NoReturn:

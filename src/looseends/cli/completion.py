@@ -17,9 +17,9 @@ def completion(context: click.Context, shell: str) -> int:
 
     Have the shell's start-up file run it: in bash 4.4 or later, in zsh after compinit, or in fish.
 
-    Example: eval "$(looseends completion bash)"
-    Example: eval "$(looseends completion zsh)"
-    Example: looseends completion fish | source
+    Example: eval "$(looseends setup completion bash)"
+    Example: eval "$(looseends setup completion zsh)"
+    Example: looseends setup completion fish | source
     """
     return answer(context.find_root().command, f"{shell}_source")
 

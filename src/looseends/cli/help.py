@@ -1,80 +1,22 @@
-"""The list of commands, and how their help is laid out."""
+"""The groups of commands, and how help is laid out."""
 
 import re
-from typing import NamedTuple
 
 import click
 
+from looseends.model.commands import COMMANDS, DAILY, SPELLINGS
 
-class Entry(NamedTuple):
-    module: str
-    summary: str
-
-
-# The summaries stand here so that `--help` and completion import no command.
-SECTIONS = {
-    "Start here": {
-        "demo": Entry("demo", "Try it on a small sample repository"),
-        "list": Entry("overview", "List all that is open"),
-        "why": Entry("why", "Trace any item to its evidence"),
-        "search": Entry("items", "Find remembered items by their words"),
-        "ui": Entry("reviewing", "Review it all in a browser"),
-    },
-    "Find what changes left behind": {
-        "scan": Entry("scan", "List what still relies on something that was removed"),
-        "keep": Entry("keeping", "Say that a leftover stays, and until when"),
-        "wrong": Entry("keeping", "Mark a finding as a false alarm"),
-        "baseline": Entry("baseline", "Set today's findings aside, to see only new ones"),
-        "pre-commit": Entry("installing", "List what the staged changes leave behind"),
-        "gate": Entry("gate", "Score the rules that admit findings"),
-    },
-    "Remember what was promised": {
-        "thread": Entry("thread", "List what one conversation left open"),
-        "ingest": Entry("ingest", "Take in transcripts and dated notes"),
-        "add": Entry("loops", "Remember something that is still to be done"),
-        "done": Entry("loops", "Close loops that have been done"),
-        "drop": Entry("loops", "Close loops that will not be done"),
-        "snooze": Entry("loops", "Hide loops until a day"),
-        "reopen": Entry("loops", "Open loops again"),
-        "forget": Entry("items", "Erase items for good"),
-    },
-    "Know what was decided": {
-        "decide": Entry("deciding", "Record a decision"),
-        "propose": Entry("deciding", "Put one forward, to wait for a verdict"),
-        "accept": Entry("deciding", "Rule that proposals were adopted"),
-        "reject": Entry("deciding", "Rule that they were not"),
-        "review": Entry("deciding", "Rule on each proposal in turn"),
-        "supersede": Entry("deciding", "Record that one decision replaces another"),
-        "decisions": Entry("recalling", "List the decisions in force"),
-        "history": Entry("recalling", "Show what stuck on a topic, oldest first"),
-        "export": Entry("recalling", "Write a decision out as a MADR file"),
-    },
-    "Tell your agents": {
-        "install": Entry("installing", "Add the hooks to an agent host, or to git"),
-        "brief": Entry("briefing", "Print what an agent should know before some work"),
-        "lesson": Entry("lessons", "Keep advice, with a trigger that brings it up"),
-        "run": Entry("running", "Run a scheduled job with a fresh brief"),
-        "mcp": Entry("mcp", "Serve the memory as an MCP server"),
-    },
-    "See whether it helps": {
-        "audit": Entry("audit", "Show which instructions ever reach an agent"),
-        "deliveries": Entry("briefing", "List what agents were told"),
-        "effects": Entry("effects", "Show what came of it"),
-        "miss": Entry("effects", "Record that a lesson should have applied"),
-        "trial": Entry("lessons", "Measure whether a lesson changes what an agent does"),
-    },
-    "Work as a team": {
-        "share": Entry("loops", "Copy private loops to the repository"),
-        "report": Entry("reviewing", "Write the review page as one HTML file"),
-        "sync": Entry("sync", "Exchange events with other hosts, through PostgreSQL"),
-    },
-    "Look after the set-up": {
-        "doctor": Entry("installing", "Fire each hook, and say what is wrong"),
-        "uninstall": Entry("installing", "Take the hooks out"),
-        "completion": Entry("completion", "Print the script that makes Tab work in a shell"),
-    },
+GROUPS = {
+    "finding": ("Scan, and keep, dismiss or set aside what a scan finds", "finding wrong 76c6"),
+    "task": ("Add, close, snooze and share tasks", "task snooze 3fa9 --until 2030-01-01"),
+    "decision": ("Propose decisions, rule on them, and look them up", "decision list"),
+    "lesson": ("Keep advice for agents, with a trigger that brings it up", "lesson list"),
+    "agent": ("Brief agents, read their conversations, and see what helps", "agent brief"),
+    "store": ("Search, fill, erase, export and sync the memory", "store search rollback"),
+    "setup": ("Install, check and remove hooks; shell completion", "setup uninstall claude"),
 }
-COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
+"""The summary and an example of each."""
+HIDDEN_GROUPS = {"gate": ("Work with versions of the gate", "finding replay")}
 _EXAMPLE = re.compile(r"^Example: (.*)$", re.MULTILINE)
 
 
@@ -96,8 +38,14 @@ class Context(click.Context):
     formatter_class = _Formatter
 
 
-def write_sections(formatter: click.HelpFormatter) -> None:
-    width = max(map(len, COMMANDS))
-    for title, entries in SECTIONS.items():
-        with formatter.section(title):
-            formatter.write_dl([(name.ljust(width), entry.summary) for name, entry in entries.items()])
+def sections_of(group: str) -> dict[str, dict[str, str]]:
+    """Return the names and summaries that a group's help lists, by heading. The top level is ""."""
+    if not group:
+        return {
+            "Commands": {name: SPELLINGS[name].summary for name in DAILY},
+            "Groups of commands": {name: summary for name, (summary, _) in GROUPS.items()},
+        }
+    spellings = ((one.name if group in GROUPS else one.alias, one) for one in COMMANDS)
+    return {
+        "Commands": {name.split()[1]: one.summary for name, one in spellings if name.startswith(f"{group} ")}
+    }

@@ -1,14 +1,15 @@
-"""Noticing that a shell command would give a verdict. It guards against accidents and no more."""
+"""Detects a shell command that would give a verdict. It guards against accidents, not attacks."""
 
+import os
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-_VERDICTS: dict[str, str | None] = {
-    **dict.fromkeys(("accept", "reject", "decide", "supersede", "review", "keep", "wrong", "ui"), "propose"),
-    **{f"lesson {verb}": "lesson propose" for verb in "add adopt change store retire restore".split()},
-    **dict.fromkeys(("forget", "share", "baseline"), None),
-}
+from looseends.model.commands import SPELLINGS, VERDICT, VERDICT_ON_KEEPS, Command
+
+AreTasks = Callable[[str, list[str]], bool]
+"""Given the folder that -C names and some id prefixes, tells whether they name tasks and nothing else."""
+
 _RUNNERS = frozenset(
     """! { if then else do while time env sudo exec command nohup nice timeout xargs uv uvx pipx poetry pdm
     hatch pixi conda mise py""".split()
@@ -16,29 +17,46 @@ _RUNNERS = frozenset(
 _SHELLS = frozenset("sh bash zsh dash fish pwsh powershell eval".split())
 _HERE_DOCUMENT = re.compile(r"""(?ms)<<-?\s*["']?(\w+)["']?([^\n]*)\n.*?^\s*\1$""")
 _SEPARATORS = "();|&\n`"
+_REDIRECTION = re.compile(r"\d*[<>]+")
+_CANNOT_BE_PROPOSED = ("store forget", "task share", "finding baseline")
 
 
-def verdict_in(command: str) -> str | None:
-    """Return the subcommand. To print, search for or commit those words is not to run them."""
-    for words in _simple_commands(_HERE_DOCUMENT.sub(r"\2", command[:50_000]).replace("\\\n", " ")):
-        programs = [re.split(r"[/\\]", word)[-1].removesuffix(".exe") for word in words]
-        inner = [word.partition("$(")[2] for word in words if "$(" in word]
-        inner += [word for word in words[1:] if " " in word] if _SHELLS.intersection(programs[:3]) else []
-        if found := next(filter(None, map(verdict_in, inner)), None):
-            return found
-        is_run = programs[0] in (*_RUNNERS, "looseends") or programs[0].startswith("python")
-        if is_run and not {"-h", "--help"}.intersection(words):
-            starts = (at + 1 for at, program in enumerate(programs) if program == "looseends")
-            if found := next((name for at in starts if (name := _subcommand(words[at:])) in _VERDICTS), None):
-                return found
+def verdict_in(shell_line: str, are_tasks: AreTasks) -> Command | None:
+    """Return the first command in the line that only the user may run."""
+    for arguments in _calls(shell_line):
+        folder, command, rest = _parse(arguments)
+        if command and command.access == VERDICT:
+            return command
+        if command and command.access == VERDICT_ON_KEEPS and not _only_tasks(folder, rest, are_tasks):
+            return command
     return None
 
 
-def refusal_of(verdict: str) -> list[str]:
-    lines = [f"In this project `looseends {verdict}` is the user's to run, so it was not run."]
-    if instead := _VERDICTS[verdict]:
-        lines.append(f"`looseends {instead} TEXT` records a proposal for the user to rule on.")
+def refusal_of(command: Command) -> list[str]:
+    if command.access == VERDICT_ON_KEEPS:
+        return [
+            f"In this project `looseends {command.name}` on a keep or a `wrong` is the user's to run.",
+            "It was not run, as its ids could not all be confirmed as tasks. For a task, write out its id.",
+        ]
+    lines = [f"In this project `looseends {command.usual_name}` is the user's to run, so it was not run."]
+    if command.name not in _CANNOT_BE_PROPOSED:
+        group = "lesson" if command.name.startswith("lesson ") else "decision"
+        lines.append(f"`looseends {group} propose TEXT` records a proposal for the user to rule on.")
     return lines
+
+
+def _calls(shell_line: str) -> Iterator[list[str]]:
+    """Yield the arguments of each call of looseends. Text that is only printed or searched for is skipped."""
+    for words in _simple_commands(_HERE_DOCUMENT.sub(r"\2", shell_line[:50_000]).replace("\\\n", " ")):
+        programs = [re.split(r"[/\\]", word)[-1].removesuffix(".exe") for word in words]
+        inner = [word.partition("$(")[2] for word in words if "$(" in word]
+        inner += [word for word in words[1:] if " " in word] if _SHELLS.intersection(programs[:3]) else []
+        for line in inner:
+            yield from _calls(line)
+        is_run = programs[0] in (*_RUNNERS, "looseends") or programs[0].startswith("python")
+        if is_run and not {"-h", "--help"}.intersection(words):
+            piped = ["$@"] if "xargs" in programs else []
+            yield from (words[at + 1 :] + piped for at, one in enumerate(programs) if one == "looseends")
 
 
 def _simple_commands(command: str) -> Iterator[list[str]]:
@@ -57,7 +75,25 @@ def _simple_commands(command: str) -> Iterator[list[str]]:
     yield from [words] if words else []
 
 
-def _subcommand(arguments: list[str]) -> str:
-    while arguments and arguments[0].startswith("-"):
-        arguments = arguments[2 if arguments[0] == "-C" else 1 :]
-    return " ".join(arguments[: 2 if arguments[:1] == ["lesson"] else 1])
+def _parse(arguments: list[str]) -> tuple[str, Command | None, list[str]]:
+    """Return the folder that -C names, the command in either spelling, and its arguments."""
+    folder, words = "", [word for word in arguments if word != "--"]
+    while words and words[0].startswith("-"):
+        option = words.pop(0)
+        if option.startswith("-C") and words:
+            folder = os.path.join(folder, option[2:] or words.pop(0))
+    length = 2 if " ".join(words[:2]) in SPELLINGS else 1
+    return folder, SPELLINGS.get(" ".join(words[:length])), words[length:]
+
+
+def _only_tasks(folder: str, arguments: list[str], are_tasks: AreTasks) -> bool:
+    """An id that the shell has yet to fill in is in no store, so it does not pass as a task."""
+    prefixes, words = [], iter(arguments)
+    for word in words:
+        if word.partition("=")[0] == "--matching":  # it searches tasks only, and excludes ids
+            return True
+        if word == "--reason" or _REDIRECTION.fullmatch(word):
+            next(words, None)
+        elif not word.startswith("-") and not _REDIRECTION.match(word):
+            prefixes.append(word)
+    return bool(prefixes) and are_tasks(folder, prefixes)

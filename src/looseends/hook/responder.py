@@ -121,7 +121,7 @@ class Answers:
     def _refusal(self) -> str | None:
         from looseends.delivery.guard import refusal_of, verdict_in
 
-        verdict = verdict_in(self._event.command)
+        verdict = verdict_in(self._event.command, self._are_tasks)
         if verdict is None:
             return None
         from pathlib import Path
@@ -135,3 +135,16 @@ class Answers:
         except LooseEndsError as error:
             self._on_error(error)
         return marked(refusal_of(verdict))
+
+    def _are_tasks(self, folder: str, prefixes: list[str]) -> bool:
+        """If the store cannot be read, the answer is no, so the command is refused."""
+        try:
+            from pathlib import Path
+
+            from looseends.services.items import are_tasks
+
+            project = Path(self._event.folder, os.path.expanduser(folder)).absolute()
+            return project.is_dir() and are_tasks(project, prefixes)
+        except Exception as error:
+            self._on_error(error)
+            return False

@@ -43,7 +43,7 @@ def _read(stop: Stop, transcript: str) -> None:
     """One that outlasted a hook's time would make every later stop wait as long."""
     file, session = Path(transcript), stop.conversation.session
     if not session.mark(_READING) and file.is_file() and file.stat().st_size > _LONG:
-        raise LooseEndsError(f"{transcript} is too long for a hook; read it with `looseends ingest`")
+        raise LooseEndsError(f"{transcript} is too long for a hook; read it with `looseends store ingest`")
     try:
         stop.ingest(transcript)
     finally:

@@ -41,7 +41,9 @@ def notice(sentence: str) -> str:
 
 
 def proposed(id_: str) -> str:
-    return notice(f"Proposed {id_}. It is not in force until a person runs `looseends accept {id_}`.")
+    return notice(
+        f"Proposed {id_}. It is not in force until a person runs `looseends decision accept {id_}`."
+    )
 
 
 def line_for(trace: Trace, today: date) -> str:

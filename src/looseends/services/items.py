@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
+from pathlib import Path
 from typing import NamedTuple
 
 from looseends.model.decisions import Decision
@@ -12,7 +13,8 @@ from looseends.services.decisions.registry import Registry
 from looseends.services.ids import the_one
 from looseends.services.lessons.library import lesson_of
 from looseends.services.tasks import task_list
-from looseends.services.workspace import Workspace
+from looseends.services.workspace import Workspace, open_workspace
+from looseends.store.event_log import AGENT, Access
 
 _ITEM_TYPES = ("loop", "claim", "keep", "dismissal", "lesson")
 _SUMMARISED = ("keep", "dismissal", "lesson")
@@ -60,7 +62,7 @@ def summary_of(standing: Decision | Task | Summary) -> Summary:
 def forget(workspace: Workspace, prefixes: Sequence[str]) -> list[tuple[str, bool, str | None]]:
     """Return each item, whether it had been shared, and the file that it was read from."""
     chosen = {
-        the_one(prefix, _erasable(workspace, prefix), "remembered item", "search"): None
+        the_one(prefix, _erasable(workspace, prefix), "remembered item", "store search"): None
         for prefix in prefixes
     }
     stated = {
@@ -70,6 +72,18 @@ def forget(workspace: Workspace, prefixes: Sequence[str]) -> list[tuple[str, boo
         item: event.text("transcript") or event.text("path") for item, event in stated.items() if event
     }
     return [(item, workspace.log.forget(item), sources.get(item)) for item in chosen]
+
+
+def are_tasks(folder: Path, prefixes: Sequence[str]) -> bool:
+    """Tell whether each prefix matches a task, and no keep or dismissal."""
+    # `task drop` sees every event, so this must too, not only those that hooks deliver.
+    with open_workspace(folder, access=Access(patience=AGENT.patience)) as workspace:
+        for prefix in prefixes:
+            matches = workspace.log.about(workspace.log.items_starting(prefix.lower())).values()
+            types = {event.type for item_events in matches for event in item_events.events}
+            if "loop" not in types or not types.isdisjoint(("keep", "dismissal")):
+                return False
+    return True
 
 
 def _erasable(workspace: Workspace, prefix: str) -> list[str]:

@@ -1,5 +1,4 @@
 from collections import defaultdict
-from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -42,8 +41,8 @@ def brief(
 ) -> None:
     """Print what an agent should know before some work, or nothing.
 
-    Example: looseends brief --for "Cut the 2.0 release"
-    Example: looseends brief --path src/billing/ --budget 300 --explain
+    Example: looseends agent brief --for "Cut the 2.0 release"
+    Example: looseends agent brief --path src/billing/ --budget 300 --explain
     """
     with (
         progress_bar() as on_progress,
@@ -63,26 +62,6 @@ def brief(
     }
     explanation = _explanation(made, left_out) if explain else []
     session.answer(as_json, content, "\n".join(filter(None, [made.text, *explanation])))
-
-
-@click.command()
-@options.as_json
-@click.pass_obj
-def deliveries(folder: Path, as_json: bool) -> None:
-    """List what agents were told, and whether each loop closed afterwards.
-
-    Example: looseends deliveries --json
-    """
-    with open_retriever(folder) as retriever:
-        logged = retriever.deliveries()
-    lines = [
-        f"{one.time}  {one.item}  {one.kind:<11}  {f'{one.host}/{one.trigger}':<16} {one.tokens:>4} tokens"
-        + ("  held out" if one.held_out else "")
-        + (f"  closed {one.closed}" if one.closed else "")
-        for one in logged
-    ]
-    text = "\n".join(map(printable, lines)) or "Nothing has been delivered yet."
-    session.answer(as_json, {"deliveries": [asdict(one) for one in logged]}, text)
 
 
 def _explanation(made: Brief, left_out: list[tuple[str, str]]) -> list[str]:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from looseends.cli import briefing, session
+from looseends.cli import session
+from looseends.cli.agent import brief
 from looseends.delivery import jobs
 from looseends.errors import LooseEndsError
 from looseends.services.context import job
@@ -14,9 +15,9 @@ from looseends.text.display import printable
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
-@briefing.objective
-@briefing.thread
-@briefing.budget
+@brief.objective
+@brief.thread
+@brief.budget
 @click.option("--lock", is_flag=True, help="Do nothing, and exit 75, while another run has this thread.")
 @click.option("--sync", "sync_url", metavar="URL", help="Sync with this PostgreSQL server first.")
 @click.argument("command", nargs=-1, required=True)
@@ -34,7 +35,7 @@ def run(
 
     LOOSEENDS_BRIEF and LOOSEENDS_LEDGER name the two files.
 
-    Example: looseends run --for "update dependencies" --thread deps --lock -- ./nightly.sh
+    Example: looseends agent run --for "update dependencies" --thread deps --lock -- ./nightly.sh
     """
     if not folder.is_dir():
         raise LooseEndsError(f"{folder} is not a folder; give -C the one in which the job runs")

@@ -9,6 +9,7 @@ import click
 
 from looseends.cli import options, session
 from looseends.errors import LooseEndsError
+from looseends.model.commands import SPELLINGS
 from looseends.model.decisions import Decision, Status
 from looseends.render import decisions as render
 from looseends.services.decisions import verdicts
@@ -17,7 +18,7 @@ from looseends.services.workspace import Workspace
 
 
 def _proposing_command(name: str, accepted: bool, summary: str) -> click.Command:
-    example = f'looseends {name} "Use PostgreSQL" --retires SQLite --use PostgreSQL'
+    example = f'looseends {SPELLINGS[name].usual_name} "Use PostgreSQL" --retires SQLite --use PostgreSQL'
 
     @click.command(name, help=f"{summary}\n\nExample: {example}")
     @click.argument("text")
@@ -58,7 +59,10 @@ def _proposing_command(name: str, accepted: bool, summary: str) -> click.Command
 
 
 def _ruling_command(name: str, status: Status, summary: str) -> click.Command:
-    @click.command(name, help=f"{summary}\n\nExample: looseends {name} --matching 'to (30|60) minutes'")
+    @click.command(
+        name,
+        help=f"{summary}\n\nExample: looseends {SPELLINGS[name].usual_name} --matching 'to (30|60) minutes'",
+    )
     @session.ids
     @session.matching
     @session.reason
@@ -114,14 +118,16 @@ def supersede(
 ) -> None:
     """Record that the decision NEW replaces OLD, for as long as NEW is accepted.
 
-    Example: looseends supersede 3fa9 7b00 --reason "one queue is enough"
+    Example: looseends decision supersede 3fa9 7b00 --reason "one queue is enough"
     """
     with session.workspace(folder) as workspace:
         registry = registry_of(workspace, folder, records)
         before, after = registry.find(old), registry.find(new)
         verdicts.supersede(workspace, registry, before, after, reason)
     if after.is_private and not before.is_private:
-        session.warn(f"{after.id} is private, so this holds in this clone alone until `accept` shares it")
+        session.warn(
+            f"{after.id} is private, so this holds in this clone alone until `decision accept` shares it"
+        )
     verb = "will supersede, once accepted," if after.status is Status.PROPOSED else "supersedes"
     session.answer(as_json, {"id": before.id, "superseded_by": after.id}, f"{after.id} {verb} {before.id}")
 
@@ -132,10 +138,10 @@ def supersede(
 def review(folder: Path, records: tuple[str, ...]) -> None:
     """Rule on each pending claim and proposed record in turn. Every verdict is saved at once.
 
-    Example: looseends review --records docs/design
+    Example: looseends decision review --records docs/design
     """
     if not _can_prompt():
-        raise LooseEndsError("review needs a terminal; use `looseends accept` and `looseends reject`")
+        raise LooseEndsError("review needs a terminal; use `looseends decision accept` and `reject`")
     with session.workspace(folder) as workspace:
         registry = registry_of(workspace, folder, records)
         pending = registry.pending()
@@ -180,7 +186,10 @@ def _warn_of_conflicts(registry: Registry, ids: Sequence[str]) -> None:
     )
     for decision in ruled:
         session.warn(
-            *(f"{decision.id}: {why}; see `looseends supersede --help`" for why in decision.conflicts)
+            *(
+                f"{decision.id}: {why}; see `looseends decision supersede --help`"
+                for why in decision.conflicts
+            )
         )
 
 

@@ -22,7 +22,7 @@ _STILL_IN_GIT = (
 def search(folder: Path, words: tuple[str, ...], as_json: bool) -> None:
     """Find the loops, decisions, keeps and lessons that have all of these words.
 
-    Example: looseends search rollback window
+    Example: looseends store search rollback window
     """
     with session.workspace(folder) as workspace:
         traces = items.search(workspace, registry_of(workspace), " ".join(words))
@@ -40,10 +40,10 @@ def search(folder: Path, words: tuple[str, ...], as_json: bool) -> None:
 def forget(folder: Path, prefixes: tuple[str, ...], as_json: bool) -> None:
     """Erase items from this clone and all its worktrees. Ingesting again does not bring them back.
 
-    It cannot reach git history or backups, nor other clones except by `sync`, and leaves the note or
+    It cannot reach git history or backups, nor other clones except by `store sync`, and leaves the note or
     transcript itself as it is. If a secret was ever committed, change the secret.
 
-    Example: looseends forget 3fa9
+    Example: looseends store forget 3fa9
     """
     with session.workspace(folder) as workspace:
         forgotten = items.forget(workspace, prefixes)
@@ -53,6 +53,8 @@ def forget(folder: Path, prefixes: tuple[str, ...], as_json: bool) -> None:
             *[f"{item}: {_STILL_IN_GIT}"] * was_shared,
             *[f"{item}: its source, {source}, was left as it is"] * bool(source),
         )
-    session.warn(*(f"deleted {file}, which may have quoted it; run `looseends report`" for file in reports))
+    session.warn(
+        *(f"deleted {file}, which may have quoted it; run `looseends store report`" for file in reports)
+    )
     ids = [item for item, *_ in forgotten]
     session.answer(as_json, {"ids": ids}, "\n".join(f"forgot {item}" for item in ids))

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from looseends.cli import options, session
+from looseends.model.commands import SPELLINGS
 from looseends.model.tasks import State
 from looseends.services.tasks import task_list
 from looseends.text.display import printable
@@ -31,7 +32,7 @@ def add(
 
 
 def _state_command(name: str, state: State, summary: str, example: str = "3fa9 7b00") -> click.Command:
-    @click.command(name, help=f"{summary}\n\nExample: looseends {name} {example}")
+    @click.command(name, help=f"{summary}\n\nExample: looseends {SPELLINGS[name].usual_name} {example}")
     @session.ids
     @session.matching
     @session.reason
@@ -76,7 +77,7 @@ snooze = click.option("--until", type=options.Day(), required=True, help="The da
 def share(folder: Path, prefixes: tuple[str, ...], matching: str | None, as_json: bool) -> None:
     """Copy private loops to .looseends/, without where they were said.
 
-    Example: looseends share 3fa9
+    Example: looseends task share 3fa9
     """
     session.check_one_way(prefixes, matching)
     with session.workspace(folder) as workspace:

@@ -56,7 +56,7 @@ def ui(folder: Path, port: int, no_open: bool) -> None:
 def report(folder: Path, name: str | None, private: bool) -> None:
     """Write the page's read-only views as one HTML file, without private items.
 
-    Example: looseends report --output ../report.html
+    Example: looseends store report --output ../report.html
     """
     from looseends.web.report import default_file, report_of, write_report
 

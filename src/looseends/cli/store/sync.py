@@ -21,7 +21,7 @@ def sync(context: click.Context, url: str | None, project: str | None, private: 
 
     Without a URL, it takes LOOSEENDS_SYNC_URL, or else the server that this clone synced with last.
 
-    Example: looseends sync postgresql://ann@db.example.com/team
+    Example: looseends store sync postgresql://ann@db.example.com/team
     """
     if context.args:  # click would quote them, and one may be the password
         raise click.UsageError("Give one URL, or a keyword string in quotes.", context)

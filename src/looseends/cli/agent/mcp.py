@@ -11,7 +11,7 @@ from looseends.errors import LooseEndsError
 def mcp(folder: Path) -> None:
     """Serve the memory to an agent, as an MCP server on standard input and output.
 
-    Example: claude mcp add looseends -- looseends mcp
+    Example: claude mcp add looseends -- looseends agent mcp
     """
     if not folder.is_dir():
         raise LooseEndsError(f"{folder} is not a folder; give -C the project's")

@@ -25,7 +25,7 @@ def decisions(
 ) -> None:
     """List the decisions in force, from the store and from decision records.
 
-    Example: looseends decisions --all --at v2.0
+    Example: looseends decision list --all --at v2.0
     """
     with session.workspace(folder, at) as workspace:
         registry = registry_of(workspace, folder, records, at)
@@ -35,7 +35,7 @@ def decisions(
     hidden = [one for one in disputed if not (everything or is_in_force(one, registry.on))]
     session.warn(*(f"conflict over {render.as_line(one)}: {one.conflicts[0]}" for one in hidden))
     content = {"decisions": list(map(render.as_row, shown)), "conflicts": list(map(render.as_row, disputed))}
-    nothing = "No decision is in force." + " See `looseends decisions --all`." * bool(found)
+    nothing = "No decision is in force." + " See `looseends decision list --all`." * bool(found)
     session.answer(as_json, content, render.as_table(shown) or nothing)
 
 
@@ -58,7 +58,7 @@ def history(
 ) -> None:
     """Show what stuck on a setting or a topic, oldest first.
 
-    Example: looseends history "rollback window" --as-of 2025-03-31 --values
+    Example: looseends decision history "rollback window" --as-of 2025-03-31 --values
     """
     query = " ".join(words)
     with session.workspace(folder) as workspace:
@@ -91,7 +91,7 @@ def history(
 def export(folder: Path, prefix: str, output: Path | None, records: tuple[str, ...]) -> None:
     """Write a decision out as a MADR file.
 
-    Example: looseends export 3fa9 --output docs/adr/0007-use-postgresql.md
+    Example: looseends decision export 3fa9 --output docs/adr/0007-use-postgresql.md
     """
     from looseends.decisions.records.madr import as_madr
 
@@ -117,5 +117,5 @@ def _remark(found: History, query: str) -> str | None:
         return "Nothing on this is in force until a new verdict settles the conflict."
     if found.unadopted:
         claims = counted(found.unadopted, "claim")
-        return f"No verdict has accepted a value, out of {claims} on this; see `looseends review`."
+        return f"No verdict has accepted a value, out of {claims} on this; see `looseends decision review`."
     return printable(f"No verdict has put anything on {query!r} in force.")

@@ -24,7 +24,7 @@ def audit(
 ) -> int:
     """Show which agent instructions, notes and lessons ever reach an agent.
 
-    Example: looseends audit --notes docs/notes
+    Example: looseends agent audit --notes docs/notes
     """
     here = folder.resolve()
     with session.workspace(folder) as workspace:

@@ -20,7 +20,7 @@ from looseends.text.display import counted
 def ingest(folder: Path, places: tuple[Path, ...], kind: str | None, agents: bool, as_json: bool) -> None:
     """Take in transcripts and dated notes, as files or folders. Repeating it adds nothing.
 
-    Example: looseends ingest notes/ --agents
+    Example: looseends store ingest notes/ --agents
     """
     if not (places or agents):
         raise click.UsageError("Give a path, or --agents.", click.get_current_context())

@@ -36,8 +36,8 @@ def keep(
 ) -> None:
     """Record that what is left of a retired thing stays.
 
-    Example: looseends keep --legacy-import --reason "old servers still send it"
-    Example: looseends keep SQLite --kind deferred --until v2.0 --reason "backups move with the release"
+    Example: looseends finding keep --legacy-import --reason "old servers still send it"
+    Example: looseends finding keep SQLite --kind deferred --until v2.0 --reason "backups move with the release"
     """
     with session.workspace(folder) as workspace:
         id_ = keeps.keep(workspace, subject, KeepKind(kind), reason, paths, until)
@@ -65,9 +65,9 @@ def wrong(
     records: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Mark a finding as a false alarm. It is silenced, and becomes a case for `gate replay --marked`.
+    """Mark a finding as a false alarm. It is silenced, and kept for `finding replay --marked`.
 
-    Example: looseends wrong 76c6 --path docs/cli.md --reason "another program's flag"
+    Example: looseends finding wrong 76c6 --path docs/cli.md --reason "another program's flag"
     """
     from looseends.services.scan.scanner import scan
 
@@ -81,5 +81,5 @@ def wrong(
     session.answer(
         as_json,
         {"id": id_},
-        printable(f"silenced `{loop.subject}`; to take that back, run `looseends drop {id_}`"),
+        printable(f"silenced `{loop.subject}`; to take that back, run `looseends task drop {id_}`"),
     )

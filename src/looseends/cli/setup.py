@@ -52,7 +52,7 @@ def install(folder: Path, host: str, mcp: bool, max_open: int | None, dry_run: b
 def uninstall(folder: Path, host: str, dry_run: bool) -> None:
     """Take out what `install` put in. The memory stays.
 
-    Example: looseends uninstall claude
+    Example: looseends setup uninstall claude
     """
     with session.workspace(folder) as workspace:
         plan = installation.plan_uninstall(workspace, host)
@@ -76,32 +76,6 @@ def doctor(folder: Path, as_json: bool) -> int:
     text = render.as_text(health, datetime.now(UTC), output.wants_colour())
     session.answer(as_json, render.as_json(health), text)
     return int(bool(health.problems))
-
-
-@click.command("pre-commit")
-@options.max_open
-@click.pass_obj
-def pre_commit(folder: Path, max_open: int | None) -> int:
-    """List what the staged changes leave behind, and print nothing if there is none.
-
-    Example: looseends pre-commit --max-open 0
-    """
-    from looseends.services.scan.staged_changes import left_by_commit
-
-    try:
-        report = left_by_commit(folder)
-    except LooseEndsError as error:
-        if max_open is not None:
-            raise
-        session.warn(str(error))  # what only reports must not fail a commit
-        return 0
-    if report is None or not report.loops:
-        return 0
-    output.print_report(report, "text")
-    if max_open is None or len(report.loops) <= max_open:
-        return 0
-    click.echo(f"looseends: the limit is {max_open}; `git commit --no-verify` goes past it", err=True)
-    return 1
 
 
 def _carry_out(plan: installation.Plan, dry_run: bool, otherwise: str) -> None:

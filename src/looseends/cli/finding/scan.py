@@ -3,7 +3,8 @@ from pathlib import Path
 
 import click
 
-from looseends.cli import options, output
+from looseends.cli import options, output, session
+from looseends.errors import LooseEndsError
 from looseends.services.scan import scanner
 from looseends.text.display import counted
 
@@ -60,3 +61,29 @@ def scan(
             f"looseends: {counted(len(report.loops), 'loop')} open, and the limit is {limit}", err=True
         )
         raise click.exceptions.Exit(1)
+
+
+@click.command("pre-commit")
+@options.max_open
+@click.pass_obj
+def pre_commit(folder: Path, max_open: int | None) -> int:
+    """List what the staged changes leave behind, and print nothing if there is none.
+
+    Example: looseends finding pre-commit --max-open 0
+    """
+    from looseends.services.scan.staged_changes import left_by_commit
+
+    try:
+        report = left_by_commit(folder)
+    except LooseEndsError as error:
+        if max_open is not None:
+            raise
+        session.warn(str(error))  # what only reports must not fail a commit
+        return 0
+    if report is None or not report.loops:
+        return 0
+    output.print_report(report, "text")
+    if max_open is None or len(report.loops) <= max_open:
+        return 0
+    click.echo(f"looseends: the limit is {max_open}; `git commit --no-verify` goes past it", err=True)
+    return 1

@@ -7,15 +7,7 @@ from looseends.render import replay as render
 from looseends.services.scan.gate_replay import replay_gates
 
 
-@click.group(no_args_is_help=False)
-def gate() -> None:
-    """Work with versions of the gate.
-
-    Example: looseends gate replay
-    """
-
-
-@gate.command()
+@click.command()
 @click.argument("cases", type=click.Path(path_type=Path), required=False)
 @click.option("--current", metavar="NAME", help="The gate to beat. By default, the one that scans use.")
 @click.option("--proposed", metavar="NAME", help="The gate to weigh against it. By default, each ablation.")
@@ -31,7 +23,7 @@ def replay(
 
     CASES is a TOML file. By default, the eight tasks of the triple-gate experiment.
 
-    Example: looseends gate replay --marked
+    Example: looseends finding replay --marked
     """
     scores, promotions = replay_gates(cases and folder / cases, current, proposed, folder if marked else None)
     click.echo((render.as_json if as_json else render.as_text)(scores, promotions))

@@ -30,7 +30,7 @@ def thread(
 ) -> None:
     """List what a conversation left open.
 
-    Example: looseends thread chat.jsonl --closed
+    Example: looseends agent thread chat.jsonl --closed
     """
     program = context.find_root().info_name
     ledger = _read(transcript, context.obj, todos)

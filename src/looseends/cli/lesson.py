@@ -8,6 +8,8 @@ from typing import Any
 import click
 
 from looseends.cli import options, output, session
+from looseends.evaluation.effects.misses import Account, record_miss
+from looseends.evaluation.effects.output import miss_as_json, miss_as_text
 from looseends.evaluation.trials import output as measured
 from looseends.evaluation.trials import runner
 from looseends.model.lessons import ALWAYS_CAPACITY, Because, Lesson, LessonState, Trigger, TriggerKind
@@ -53,16 +55,7 @@ def _described(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-@click.group()
-def lesson() -> None:
-    """Keep what an agent should do on some occasion, with a trigger that brings it up.
-
-    Example: looseends lesson add "Install with pnpm, never npm." --on-command "npm (i|install)"
-    Example: looseends lesson list
-    """
-
-
-@lesson.command()
+@click.command()
 @click.argument("text")
 @_described
 @options.as_json
@@ -71,6 +64,7 @@ def add(folder: Path, /, text: str, as_json: bool, **given: Any) -> None:
     """Keep a lesson, for the team.
 
     Example: looseends lesson add "Never edit a released migration." --on-path "migrations/"
+    Example: looseends lesson add "Install with pnpm, never npm." --on-command "npm (i|install)"
     """
     trigger = _required(_trigger(given))
     with session.workspace(folder) as workspace:
@@ -78,7 +72,7 @@ def add(folder: Path, /, text: str, as_json: bool, **given: Any) -> None:
     session.answer(as_json, {"id": id_}, f"added {id_}")
 
 
-@lesson.command()
+@click.command()
 @click.argument("text")
 @_occasion
 @options.as_json
@@ -93,7 +87,7 @@ def propose(folder: Path, text: str, occasion: str | None, as_json: bool) -> Non
     session.answer(as_json, {"id": id_}, f"proposed {id_}")
 
 
-@lesson.command()
+@click.command()
 @_one_id
 @_new_text
 @_described
@@ -111,7 +105,7 @@ def adopt(folder: Path, /, prefix: str, as_json: bool, **given: Any) -> None:
     session.answer(as_json, {"id": adopted.id}, shown.as_page(adopted))
 
 
-@lesson.command()
+@click.command()
 @_one_id
 @_new_text
 @_described
@@ -131,7 +125,7 @@ def change(folder: Path, /, prefix: str, as_json: bool, **given: Any) -> None:
     session.answer(as_json, {"id": found.id}, f"changed {found.id}")
 
 
-@lesson.command("list")
+@click.command("list")
 @click.option("--all", "everything", is_flag=True, help="Also those that were retired.")
 @options.as_json
 @click.pass_obj
@@ -155,7 +149,7 @@ def list_(folder: Path, everything: bool, as_json: bool) -> None:
     session.answer(as_json, content, shown.as_table(found, used))
 
 
-@lesson.command()
+@click.command()
 @_one_id
 @options.as_json
 @click.pass_obj
@@ -172,7 +166,7 @@ def show(folder: Path, prefix: str, as_json: bool) -> None:
     session.answer(as_json, content, "\n".join([shown.as_page(found), *summaries]))
 
 
-@lesson.command()
+@click.command()
 @session.ids
 @click.option("--name", metavar="NAME", help="Go by this reader's trials, not those of the last one tried.")
 @options.as_json
@@ -192,8 +186,8 @@ def judge(folder: Path, prefixes: tuple[str, ...], name: str | None, as_json: bo
     session.answer(as_json, {"lessons": [measured.judgement_row(one) for one in judged]}, text)
 
 
-def _state_command(name: str, state: LessonState, done: str, summary: str) -> None:
-    @lesson.command(name, help=f"{summary}\n\nExample: looseends lesson {name} 7b00")
+def _state_command(name: str, state: LessonState, done: str, summary: str) -> click.Command:
+    @click.command(name, help=f"{summary}\n\nExample: looseends lesson {name} 7b00")
     @_some_ids
     @session.reason
     @options.as_json
@@ -206,10 +200,14 @@ def _state_command(name: str, state: LessonState, done: str, summary: str) -> No
         lines = (printable(f"{done}  {one.id}  {one.text}") for one in chosen)
         session.answer(as_json, {"ids": [one.id for one in chosen]}, "\n".join(lines))
 
+    return command
 
-_state_command("store", LessonState.STORED, "stored", "Keep lessons without delivering them.")
-_state_command("retire", LessonState.RETIRED, "retired", "Retire lessons, or turn candidates down.")
-_state_command("restore", LessonState.DELIVERED, "restored", "Bring stored or retired lessons back.")
+
+store = _state_command("store", LessonState.STORED, "stored", "Keep lessons without delivering them.")
+retire = _state_command("retire", LessonState.RETIRED, "retired", "Retire lessons, or turn candidates down.")
+restore = _state_command(
+    "restore", LessonState.DELIVERED, "restored", "Bring stored or retired lessons back."
+)
 
 
 @click.command()
@@ -229,7 +227,7 @@ _state_command("restore", LessonState.DELIVERED, "restored", "Bring stored or re
 def trial(folder: Path, /, prefixes: tuple[str, ...], save: str | None, as_json: bool, **given: Any) -> None:
     """Measure whether lessons change what a reader does. If it is interrupted, run it again to go on.
 
-    Example: looseends trial 7b00 --reader "claude -p" --hooks
+    Example: looseends lesson trial 7b00 --reader "claude -p" --hooks
     """
     request = runner.Request(save=None if save is None else folder / save, **given)
     with session.workspace(folder) as workspace, _progress() as advance:
@@ -274,3 +272,35 @@ def _details(given: dict[str, Any]) -> dict[str, str]:
 def _warn_of_problems(found: Sequence[Lesson]) -> None:
     skipped = (one for one in found if one.problem and one.state is not LessonState.RETIRED)
     session.warn(*(f"the trigger of lesson {one.id} is skipped: {one.problem}" for one in skipped))
+
+
+@click.command()
+@click.argument("prefix", metavar="LESSON")
+@click.argument("note")
+@click.option("--path", "paths", metavar="PATH", multiple=True, help="A file that the agent was working on.")
+@click.option("--command", metavar="TEXT", default="", help="The command that it ran. It is not run again.")
+@click.option("--prompt", metavar="TEXT", default="", help="What it had been asked.")
+@click.option("--session", "thread", metavar="ID|FILE", default="", help="Its session id, or its transcript.")
+@options.as_json
+@click.pass_obj
+def miss(
+    folder: Path,
+    prefix: str,
+    note: str,
+    paths: tuple[str, ...],
+    command: str,
+    prompt: str,
+    thread: str,
+    as_json: bool,
+) -> None:
+    """Record that a lesson should have applied and did not, and see if its trigger would have fired.
+
+    Example: looseends lesson miss 3fa9 "It installed with npm again" --command "npm i zod"
+    """
+    warnings: list[str] = []
+    with session.workspace(folder) as workspace:
+        found = record_miss(
+            workspace, folder, prefix, Account(note, paths, command, prompt, thread), warnings
+        )
+    session.warn(*warnings)
+    session.answer(as_json, miss_as_json(found), miss_as_text(found))

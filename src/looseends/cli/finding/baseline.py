@@ -15,7 +15,7 @@ from looseends.text.display import counted
 def baseline(folder: Path, as_json: bool) -> None:
     """Record today's loops, so that scans list only new ones.
 
-    Example: looseends baseline
+    Example: looseends finding baseline
     """
     with output.progress_bar() as advance:
         report = record_baseline(folder, on_progress=advance)

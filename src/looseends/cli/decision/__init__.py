@@ -1,0 +1,1 @@
+"""The `looseends decision` commands."""

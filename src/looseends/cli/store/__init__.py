@@ -1,0 +1,1 @@
+"""The `looseends store` commands."""
