@@ -41,7 +41,7 @@ def test_the_facade_becomes_a_loop_the_day_after_the_contract_ends():
 
 
 def test_the_stated_tasks_hold_what_they_promise_to_fix():
-    stated = run("demo").stdout.partition("Stated (3)\n")[2].partition("Left behind")[0].splitlines()
+    stated = run("demo").stdout.partition("Tasks (3)\n")[2].partition("Findings")[0].splitlines()
     web, its_leftovers, cli, its_progress, deferral = stated
     assert "web handlers" in web and "corpus/web.py:5" in its_leftovers
     assert "nine calls" in cli and "5 of 9 callers are done" in its_progress

@@ -143,4 +143,4 @@ def test_why_refuses_an_unknown_or_ambiguous_id(repo):
     ambiguous, unknown = repo.run("why", max(initials, key=initials.count)), repo.run("why", "zz")
     assert (ambiguous.returncode, unknown.returncode) == (2, 2)
     assert "ambiguous" in ambiguous.stderr
-    assert "no loop has the id" in unknown.stderr
+    assert "nothing has the id" in unknown.stderr

@@ -20,7 +20,7 @@ def test_only_a_limit_that_is_passed_exits_1(repo):
 
 def test_a_baseline_leaves_only_new_loops(repo):
     repo.drop_flag(FILES)
-    assert "1 loop" in repo.run("baseline").stdout
+    assert "1 finding" in repo.run("baseline").stdout
     done = repo.run("scan", "--max-open", "0")
     assert (done.returncode, done.stdout) == (0, "No loose ends; 1 in the baseline.\n")
     repo.commit({"old.md": None})

@@ -15,7 +15,7 @@ TEACHES = {"README.md": "Run `acme --legacy-import`.", "docs/cli.md": "Run `acme
 
 def test_the_life_of_a_loop(le):
     id_ = le.id("add", TASK, "--due", "2025-01-01", "--path", "docs/*")
-    assert "late" in le()
+    assert "overdue since 2025-01-01" in le()
     for command, state in (("done", "done"), ("reopen", "open"), ("drop", "dropped"), ("reopen", "open")):
         le(command, id_[:6])
         assert (le.states(), le.open()) == ({TASK: state}, [TASK] * (state == "open"))
@@ -26,7 +26,7 @@ def test_the_life_of_a_loop(le):
 def test_a_snoozed_loop_comes_back_on_its_day(le):
     day = date.today() + timedelta(3)
     le("snooze", le.id("add", TASK), "--until", day)
-    assert (le.open(), "1 loop snoozed" in le()) == ([], True)
+    assert (le.open(), "1 task snoozed" in le()) == ([], True)
     with open_workspace(le.folder) as home:
         assert [all_tasks(home, day + timedelta(n))[0].state for n in (-1, 0)] == ["snoozed", "open"]
 

@@ -24,18 +24,18 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 class _LazyGroup(click.Group):
     """Imports only the command that is asked for, and lists no hidden spelling."""
 
-    group = ""
+    prefix = ""
     """Its name, or "" at the top level."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self._summaries())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        spelling = f"{self.group} {cmd_name}" if self.group else cmd_name
+        spelling = f"{self.prefix} {cmd_name}" if self.prefix else cmd_name
         if described := (GROUPS | HIDDEN_GROUPS).get(spelling):
             text = "{}.\n\nExample: looseends {}".format(*described)
             group = _LazyGroup(spelling, help=text, no_args_is_help=False)  # an error is one line
-            group.group = spelling
+            group.prefix = spelling
             return _configured(group)
         if " " in cmd_name or spelling not in SPELLINGS:
             return None
@@ -50,7 +50,7 @@ class _LazyGroup(click.Group):
         from difflib import get_close_matches
 
         # At the top level, a near miss of a hidden spelling suggests the listed one.
-        meant = {} if self.group else {one.alias: one.usual_name for one in COMMANDS if one.alias}
+        meant = {} if self.prefix else {one.alias: one.usual_name for one in COMMANDS if one.alias}
         meant |= {name: name for name in self._summaries()}
         nearest = get_close_matches(args[0].lower(), meant, n=1)
         guess = f" Did you mean {meant[nearest[0]]!r}?" if nearest else ""
@@ -58,7 +58,7 @@ class _LazyGroup(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self._summaries()))
-        for title, summaries in sections_of(self.group).items():
+        for title, summaries in sections_of(self.prefix).items():
             with formatter.section(title):
                 formatter.write_dl([(name.ljust(width), summary) for name, summary in summaries.items()])
 
@@ -68,7 +68,7 @@ class _LazyGroup(click.Group):
         return [*(name for name in names if name.value.startswith(incomplete)), *options]
 
     def _summaries(self) -> dict[str, str]:
-        return {name: text for section in sections_of(self.group).values() for name, text in section.items()}
+        return {name: text for section in sections_of(self.prefix).values() for name, text in section.items()}
 
 
 def _configured(command: click.Command) -> click.Command:
@@ -127,7 +127,7 @@ def _run(command: click.Command, program: str) -> NoReturn:
     except BrokenPipeError:
         nowhere = os.open(os.devnull, os.O_WRONLY)
         for stream in filter(None, (sys.stdout, sys.stderr)):
-            os.dup2(nowhere, stream.fileno())  # or the last flush would fail aloud
+            os.dup2(nowhere, stream.fileno())  # or the last flush would print an error
         status = _PIPE_CLOSED
     gc.freeze()  # or the interpreter would inspect each object on its way out
     sys.exit(status)

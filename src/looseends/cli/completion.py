@@ -6,7 +6,7 @@ import click
 from click.shell_completion import CompletionItem, shell_complete
 
 VARIABLE = "_LOOSEENDS_COMPLETE"
-_NAMES_A_PLACE = re.compile(r"\b(?:DIR|FILE|GLOB|PATH)\b")
+_PATH_METAVAR = re.compile(r"\b(?:DIR|FILE|GLOB|PATH)\b")
 
 
 @click.command()
@@ -31,11 +31,11 @@ def answer(program: click.Command, instruction: str) -> int:
 def offer_paths(command: click.Command) -> None:
     """Complete a path wherever the help asks for one."""
     for parameter in command.params:
-        if parameter.type is click.STRING and _NAMES_A_PLACE.search(parameter.metavar or ""):
-            parameter.type = _Place()
+        if parameter.type is click.STRING and _PATH_METAVAR.search(parameter.metavar or ""):
+            parameter.type = _PathType()
 
 
-class _Place(click.types.StringParamType):
+class _PathType(click.types.StringParamType):
     """Unlike `click.Path` it checks nothing, as a path may be relative to -C."""
 
     def shell_complete(

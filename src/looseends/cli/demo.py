@@ -26,7 +26,7 @@ from looseends.services.workspace import open_workspace
 def demo(
     folder: Path, on: date | None, into: Path | None, explain: bool, as_json: bool, output_format: str | None
 ) -> None:
-    """Build a small repository with leftovers and traps, scan it, and list what is open in it.
+    """Build a small repository with loose ends and traps, scan it, and list what is open in it.
 
     The story is told on 2025-02-07. A contract in it ends with March, so try the day after.
 
@@ -46,7 +46,7 @@ def demo(
             whole = overview_with(workspace, report, day)
     output.print_report(report, output_format)
     if output_format == "text":
-        click.echo("\nWith what was promised and proposed, as `looseends list` shows it:\n")
+        click.echo("\nWith its tasks and proposals, as `looseends list` shows it:\n")
         click.echo(overview.as_text(whole, output.wants_colour(), one_screen=False))
         explore = (
             f"looseends -C {shlex.quote(str(root))} scan --on {day}" if into else "looseends demo --into DIR"

@@ -1,4 +1,4 @@
-"""Commands on lessons, and on finding out whether they help."""
+"""The `looseends lesson` commands."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -19,7 +19,7 @@ from looseends.text.display import printable
 
 _ONE_TRIGGER = "Give one trigger: --on-path, --on-command, --on-prompt, --on-check or --always."
 _occasion = click.option(
-    "--occasion", metavar="TEXT", help="A task on which it applies, as a user would put it."
+    "--occasion", metavar="TEXT", help="A request to which it applies, as a user would put it."
 )
 _DESCRIPTION = (
     click.option("--on-path", metavar="GLOB", multiple=True, help="Deliver it when such a file comes up."),
@@ -36,8 +36,10 @@ _DESCRIPTION = (
     click.option(
         "--because", type=click.Choice([str(one) for one in Because]), help="Why an agent needs it."
     ),
-    click.option("--occasion-path", metavar="PATH", help="For trials: a file that the task opens."),
-    click.option("--occasion-command", metavar="TEXT", help="For trials: a command that the task leads to."),
+    click.option("--occasion-path", metavar="PATH", help="For trials: a file that the request opens."),
+    click.option(
+        "--occasion-command", metavar="TEXT", help="For trials: a command that the request leads to."
+    ),
     click.option("--question", metavar="TEXT", help="For trials: how to ask about it directly."),
     click.option("--answer", metavar="REGEX", help="For trials: what a right answer to that has in it."),
     click.option("--must", metavar="REGEX", help="For trials: what a good run has in it."),
@@ -61,7 +63,7 @@ def _described(command: Callable[..., None]) -> Callable[..., None]:
 @options.as_json
 @click.pass_obj
 def add(folder: Path, /, text: str, as_json: bool, **given: Any) -> None:
-    """Keep a lesson, for the team.
+    """Record a lesson, for the team.
 
     Example: looseends lesson add "Never edit a released migration." --on-path "migrations/"
     Example: looseends lesson add "Install with pnpm, never npm." --on-command "npm (i|install)"
@@ -239,7 +241,7 @@ def trial(folder: Path, /, prefixes: tuple[str, ...], save: str | None, as_json:
 
 @contextmanager
 def _progress() -> Iterator[Callable[[int, int], None]]:
-    """It shows no grades, as a trial that is stopped for looking bad would bias those that are kept."""
+    """It shows no grades: stopping the trials that look bad would bias the results."""
     with output.progress_bar() as bar:
 
         def advance(done: int, total: int) -> None:

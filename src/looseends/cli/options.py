@@ -24,7 +24,7 @@ on = click.option("--on", type=Day(), help="Take this as today's date.")
 base = click.option("--base", metavar="REV", help="Keep only what the changes since this revision caused.")
 explain = click.option("--explain", is_flag=True, help="Also show what was withheld, and why.")
 max_open = click.option(
-    "--max-open", type=click.IntRange(min=0), metavar="N", help="Exit 1 if more than N loops are open."
+    "--max-open", type=click.IntRange(min=0), metavar="N", help="Exit 1 if there are more than N findings."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 output_format = click.option(

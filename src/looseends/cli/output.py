@@ -11,7 +11,7 @@ import click
 from looseends.model.scan import Report
 from looseends.render import format_report, terminal
 
-_PATIENCE = 0.7  # seconds before a progress bar is worth its flicker
+_PATIENCE = 0.7  # seconds before a progress bar is shown
 
 
 def wants_colour() -> bool:

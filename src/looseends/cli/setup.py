@@ -81,7 +81,7 @@ def doctor(folder: Path, as_json: bool) -> int:
 def _carry_out(plan: installation.Plan, dry_run: bool, otherwise: str) -> None:
     if not dry_run:
         plan.carry_out()
-    describe = _diff if dry_run else _deed
+    describe = _diff if dry_run else _description
     _say(*[line for change in plan.changes for line in describe(change, plan.workspace.root)] or [otherwise])
 
 
@@ -96,7 +96,7 @@ def _warm_up(plan: installation.Plan) -> None:
         _say(f"Scanned the history: {counted(found, 'loose end') if found else 'no loose ends'}.")
 
 
-def _deed(change: Change, root: Path) -> Iterator[str]:
+def _description(change: Change, root: Path) -> Iterator[str]:
     name = _name(change.file, root)
     if isinstance(change, Move):
         yield f"Moved {name} to {_name(change.to, root)}."

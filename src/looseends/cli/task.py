@@ -1,4 +1,4 @@
-"""Commands on stated loops."""
+"""The `looseends task` commands."""
 
 from datetime import date
 from pathlib import Path
@@ -22,7 +22,7 @@ from looseends.text.display import printable
 def add(
     folder: Path, text: str, paths: tuple[str, ...], due: date | None, share: bool, as_json: bool
 ) -> None:
-    """Remember something that is still to be done.
+    """Remember a task: something that is still to be done.
 
     Example: looseends add "Rotate the signing keys" --due 2025-04-01 --path deploy/
     """
@@ -59,13 +59,15 @@ def _state_command(name: str, state: State, summary: str, example: str = "3fa9 7
     return command
 
 
-done = _state_command("done", State.DONE, "Close loops that have been done.")
+done = _state_command("done", State.DONE, "Close tasks that have been done.")
 drop = _state_command(
-    "drop", State.DROPPED, "Close loops that will not be done, or take back a keep or a `wrong`."
+    "drop", State.DROPPED, "Close tasks that will not be done, or take back a keep or a `wrong`."
 )
-reopen = _state_command("reopen", State.OPEN, "Open closed or snoozed loops again.")
+reopen = _state_command(
+    "reopen", State.OPEN, "Open closed or snoozed tasks again, or restore a keep or a `wrong`."
+)
 snooze = click.option("--until", type=options.Day(), required=True, help="The day on which they come back.")(
-    _state_command("snooze", State.SNOOZED, "Hide loops for a while.", "3fa9 --until 2030-01-01")
+    _state_command("snooze", State.SNOOZED, "Hide tasks for a while.", "3fa9 --until 2030-01-01")
 )
 
 
@@ -75,7 +77,7 @@ snooze = click.option("--until", type=options.Day(), required=True, help="The da
 @options.as_json
 @click.pass_obj
 def share(folder: Path, prefixes: tuple[str, ...], matching: str | None, as_json: bool) -> None:
-    """Copy private loops to .looseends/, without where they were said.
+    """Copy private tasks to .looseends/, without where they were said.
 
     Example: looseends task share 3fa9
     """

@@ -17,7 +17,7 @@ from looseends.services.ids import the_one
 from looseends.services.scan.scanner import scan
 from looseends.text.display import printable
 
-_SURELY_UNIQUE = 8  # hex digits, past which a scan is not worth running to rule out a twin
+_SURELY_UNIQUE = 8  # hex digits, from which a match in the store is taken without a scan
 
 
 @click.command()
@@ -53,25 +53,25 @@ def why(
             named = [folder.resolve() / record for record in records]
             report = scan(folder, at=at, on=on, base=base, records=named, explain=True, on_progress=advance)
     if remembered or report is None:
-        findings = [loop.id for loop in report.loops] if report else []
+        findings = [finding.id for finding in report.loops] if report else []
         _show_trace(remembered[the_one(prefix, [*remembered, *findings], "item", "list --all")], as_json)
     else:
         _show_finding(report, _resolve(report, prefix), as_json)
 
 
 def _show_trace(trace: items.Trace, as_json: bool) -> None:
-    standing = trace.standing
-    if isinstance(standing, Decision):
-        row, headline = decisions.as_row(standing), decisions.as_table([standing])
-        if standing.is_record:
-            row["statement"] = standing.statement
-            headline += decisions.as_quotation(standing)
-    elif isinstance(standing, Task):
-        row, headline = asdict(standing), overview.loop_line(standing, date.today())
-        if standing.proof and standing.proof.commit:
-            headline += f"\n  closed by commit {standing.proof.commit}: {printable(standing.proof.text)}"
+    item = trace.item
+    if isinstance(item, Decision):
+        row, headline = decisions.as_row(item), decisions.as_table([item])
+        if item.is_record:
+            row["statement"] = item.statement
+            headline += decisions.as_quotation(item)
+    elif isinstance(item, Task):
+        row, headline = asdict(item), overview.task_line(item, date.today())
+        if item.proof and item.proof.commit:
+            headline += f"\n  closed by commit {item.proof.commit}: {printable(item.proof.text)}"
     else:
-        row, headline = standing._asdict(), printable("  ".join(standing))
+        row, headline = item._asdict(), printable("  ".join(item))
     session.answer(
         as_json,
         row | {"events": trail.as_rows(trace.item_events)},
@@ -81,18 +81,20 @@ def _show_trace(trace: items.Trace, as_json: bool) -> None:
 
 def _show_finding(report: Report, id_: str, as_json: bool) -> None:
     output.print_warnings(report)
-    loop = next((loop for loop in (*report.loops, *report.baselined) if loop.id == id_), None)
+    finding = next((finding for finding in (*report.loops, *report.baselined) if finding.id == id_), None)
     rejected = [rejection for rejection in report.rejected or () if rejection.id == id_]
     if as_json:
         rows = [rejection_row(rejection) for rejection in rejected]
-        click.echo(dump({"id": id_, "gate": report.gate, "loop": loop and asdict(loop), "rejected": rows}))
+        click.echo(
+            dump({"id": id_, "gate": report.gate, "loop": finding and asdict(finding), "rejected": rows})
+        )
     else:
-        click.echo(terminal.render_why(report, loop, rejected, output.wants_colour()))
+        click.echo(terminal.render_why(report, finding, rejected, output.wants_colour()))
 
 
 def _resolve(report: Report, wanted: str) -> str:
-    """A prefix that is unique among the listed loops is enough, however much was withheld."""
-    listed = {loop.id: loop.subject for loop in (*report.loops, *report.baselined)}
+    """A prefix that is unique among the listed findings is enough, however much was withheld."""
+    listed = {finding.id: finding.subject for finding in (*report.loops, *report.baselined)}
     withheld = {rejection.id: rejection.subject for rejection in report.rejected or ()}
     for subjects in (listed, withheld):
         matches = [
@@ -105,5 +107,5 @@ def _resolve(report: Report, wanted: str) -> str:
         if matches:
             raise LooseEndsError(f"{wanted!r} is ambiguous; give more of one id: {', '.join(matches[:5])}")
     raise LooseEndsError(
-        f"no loop has the id or subject {wanted!r}; take one from `looseends list` or a like scan"
+        f"nothing has the id or subject {wanted!r}; take one from `looseends list` or `looseends scan`"
     )

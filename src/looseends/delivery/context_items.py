@@ -1,37 +1,25 @@
-"""Making an item of each kind of item: its sentence, and what calls for it."""
+"""Builds the `ContextItem` for each kind of item: its sentence, and the keys that retrieve it."""
 
 import re
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from looseends.delivery import keys, weights
-from looseends.delivery.quotes import quoted
+from looseends.delivery import keys, weights, wording
 from looseends.model.context import DECISION, FINDING, KEEP, LESSON, REJECTED, TASK, Citation, ContextItem
-from looseends.model.decisions import Decision, RecordedKeep
+from looseends.model.decisions import Decision, RecordedKeep, Status
 from looseends.model.lessons import Lesson, TriggerKind
 from looseends.model.saved_scan import SavedFinding, SavedKeep
-from looseends.model.scan import WORKING_TREE, KeepKind
+from looseends.model.scan import KeepKind
 from looseends.model.tasks import Task
 
 _SPOKEN = (keys.SAID, keys.RUN)
 _BROUGHT_IN = (*_SPOKEN, keys.ADDED)
-_LOOP_KINDS = {"deferral": "Put off", "open_question": "Asked and not answered"}
-_KEEP_KINDS: dict[str, str] = {
-    KeepKind.CONTRACT: "stays under contract",
-    KeepKind.PRESERVED: "stays on purpose",
-    KeepKind.DEFERRED: "stays for now; its removal is put off",
-}
 _SESSION_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{8}(?=\.jsonl?$)")
 
 
 def of_task(task: Task, today: date, thread: str | None, has_aged: bool) -> ContextItem:
-    """A task that has aged is for its own thread alone."""
-    heading = _LOOP_KINDS.get(task.kind, "Promised" if task.transcript else "To do")
-    due = f", {'overdue since' if task.due < today else 'due'} {task.due}" if task.due else ""
-    file = re.split(r"[/\\]", task.transcript or "")[-1]
-    source = f" (turn {task.turn} of {file[-60:]})" if file else ""
-    doubt = "" if task.state == "open" else " It may have been closed since."
-    sentence = f"{heading} ({task.stated[:10]}{due}): {quoted(task.text)}{source}.{doubt}"
+    """A task that has aged out of briefs is retrieved only by its own thread."""
+    sentence, file = wording.task_sentence(task, today), wording.transcript_name(task)
     names = filter(None, (thread, task.transcript, file, file.rpartition(".")[0], *_SESSION_ID.findall(file)))
     threads = list(dict.fromkeys(map(keys.thread, names)))
     # What is due comes first, the soonest ahead; then the newest.
@@ -55,18 +43,7 @@ def of_task(task: Task, today: date, thread: str | None, has_aged: bool) -> Cont
 def of_decision(
     decision: Decision, replaced: Sequence[Decision], retired: Sequence[str], citations: Sequence[Citation]
 ) -> ContextItem:
-    """It is never two values without a winner."""
-    since = f" since {decision.date}" if decision.date else ""
     gist = _gist(decision)
-    sentence = (
-        f"Decision in force{since}: {quoted(decision.title)}{f' ({quoted(gist, 200)})' if gist else ''}"
-    )
-    sentence += _scope(decision)
-    if replaced:
-        sentence += f"; it replaced {quoted(replaced[-1].title, 120)}"
-    elif decision.retires:
-        use = f" in favour of {quoted(decision.use, 60)}" if decision.use else ""
-        sentence += f"; it retired {', '.join(quoted(name, 60) for name in decision.retires[:3])}{use}"
     words = " ".join([decision.title, gist, *decision.retires, decision.use or ""])
     paths, places = weights.located([*decision.concerns, *weights.files_named(decision.title)])
     setting = [decision.assignment.setting] if decision.assignment else []
@@ -74,7 +51,7 @@ def of_decision(
     return ContextItem(
         decision.id,
         DECISION,
-        f"{sentence}.",
+        wording.decision_sentence(decision, wording.IN_FORCE, gist, replaced),
         -(decision.date or date.min).toordinal(),
         terms=weights.terms_of(words),
         triggers=_triggers([decision.id, *weights.code_names(words)], _SPOKEN)
@@ -86,11 +63,8 @@ def of_decision(
 
 
 def of_rejected(decision: Decision, names: Sequence[str], citations: Sequence[Citation]) -> ContextItem:
-    """Only bringing the option itself back calls for it. A word in common does not."""
-    verdict = decision.verdicts[-1] if decision.verdicts else None
-    when = f" on {verdict.recorded[:10]}" if verdict else ""
-    why = f", because {quoted(verdict.reason, 200)}" if verdict and verdict.reason else ""
-    sentence = f"Rejected{when}, so not in force: {quoted(decision.title)}{_scope(decision)}{why}."
+    """It is retrieved only when the rejected option is named, not by words in common."""
+    sentence = wording.decision_sentence(decision, Status.REJECTED, with_reason=True)
     rank = -(decision.date or date.min).toordinal()
     return ContextItem(
         decision.id, REJECTED, sentence, rank, triggers=_triggers(names, _BROUGHT_IN), citations=citations
@@ -98,11 +72,10 @@ def of_rejected(decision: Decision, names: Sequence[str], citations: Sequence[Ci
 
 
 def of_keep(keep: RecordedKeep, citations: Sequence[Citation] = ()) -> ContextItem:
-    until = f" until {quoted(keep.until, 60)}" if keep.until else ""
-    sentence = f"Keep: {quoted(keep.subject, 100)} {_KEEP_KINDS[keep.kind]}{until}: {quoted(keep.reason)}."
+    sentence = wording.keep_sentence(keep.subject, keep.kind, keep.reason, keep.until)
     is_distinctive = weights.is_distinctive(keep.subject)
     paths, places = weights.located([*keep.paths, *weights.files_named(keep.subject)])
-    # A deferral is also a promise to come back to it.
+    # A deferred keep is listed with the tasks.
     places.append(keys.opening(TASK if keep.kind is KeepKind.DEFERRED else KEEP))
     return ContextItem(
         keep.id,
@@ -126,11 +99,6 @@ def of_written_keep(kept: SavedKeep) -> ContextItem:
 
 
 def of_finding(finding: SavedFinding, rank: int = 0) -> ContextItem:
-    if finding.source == WORKING_TREE:
-        cause = "A recent edit"
-    else:
-        cause = f"Decision {finding.source}" if finding.is_decided else f"Commit {finding.source[:7]}"
-    when = f" ({finding.date})" if finding.date else ""
     paths, places = weights.located(dict.fromkeys(_literal(path) for path, _, _ in finding.places))
     names = [finding.subject] if weights.is_distinctive(finding.subject) else []
     areas = " ".join(_areas([path for path, _, _ in finding.places]))
@@ -138,7 +106,7 @@ def of_finding(finding: SavedFinding, rank: int = 0) -> ContextItem:
     return ContextItem(
         finding.id,
         FINDING,
-        f"{cause}{when} {finding.statement[:300]}.",
+        wording.finding_sentence(finding.source, finding.is_decided, finding.date, finding.statement),
         rank,
         terms=words | weights.terms_of(areas),
         triggers=_triggers([finding.id, *names], _BROUGHT_IN),
@@ -153,7 +121,7 @@ def of_finding(finding: SavedFinding, rank: int = 0) -> ContextItem:
 
 def of_lesson(lesson: Lesson) -> ContextItem:
     item = ContextItem(
-        lesson.id, LESSON, f"Lesson: {quoted(lesson.text, 600)}.", is_low_stakes=lesson.is_low_stakes
+        lesson.id, LESSON, wording.text_sentence(LESSON, lesson.text), is_low_stakes=lesson.is_low_stakes
     )
     kind, pattern = (lesson.trigger.kind, lesson.trigger.pattern) if lesson.trigger else (None, "")
     match kind:
@@ -182,10 +150,6 @@ def _areas(paths: Sequence[str]) -> list[str]:
     return [
         part for part in {path.strip("/").partition("/")[0] for path in paths} if weights.is_a_topic(part)
     ]
-
-
-def _scope(decision: Decision) -> str:
-    return f" for {quoted(decision.scope, 60)}" if decision.scope else ""
 
 
 def _gist(decision: Decision) -> str:

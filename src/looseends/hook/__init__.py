@@ -18,7 +18,7 @@ from looseends.store import delivery_log
 from looseends.store.locations import prepare_private
 
 PROBE = "LOOSEENDS_PROBE"
-"""`doctor` names a file here. The hook then rehearses, records nothing, and writes there how it went."""
+"""`doctor` names a file here. The hook then does a dry run, and writes the outcome to it."""
 _QUICK, _SLOW = 8, 25  # seconds, after which it gives up; hosts are told to wait for 30
 
 
@@ -33,7 +33,7 @@ def main() -> None:
             os.write(sys.stdout.fileno(), f"{json.dumps(answer)}\n".encode())
     except BaseException as error:
         call.fail(error)
-    os._exit(0)  # to tidy up would take a tenth of the time allowed
+    os._exit(0)  # a normal shutdown would take a tenth of the time allowed
 
 
 class _Call:
@@ -55,18 +55,18 @@ class _Call:
         self._private, self._event = layout.private, event.name
         if event.moment not in (PROMPT, TOOL):
             deadline.set_to(_SLOW, self.give_up)
-        from looseends.hook.responder import Answers
+        from looseends.hook.responder import Responder
 
-        answers = Answers(host, layout, event, self.fail)
+        responder = Responder(host, layout, event, self.fail)
         if PROBE in os.environ:
-            answers.rehearse()
+            responder.dry_run()
             self._report(None)
             return None
         delivery_log.note_firing(layout.private, host.name, event.name)
-        return answers.answer()
+        return responder.answer()
 
     def _is_a_second_copy(self, host: Host, layout: Layout) -> bool:
-        """A plugin's hook, or another host's that this one runs too, leaves it to the project's own."""
+        """Tell whether this is a plugin's or another host's hook, and the project's own will run too."""
         is_a_plugin = host.name == "claude" and "CLAUDE_PLUGIN_ROOT" in os.environ
         if not is_a_plugin and host.name == self._host:
             return False

@@ -1,4 +1,4 @@
-"""Doing two things at once. Most of a stop goes on importing, which threads cannot share."""
+"""Runs work in a forked child. A stop spends most of its time on imports, which threads cannot overlap."""
 
 import os
 import sys

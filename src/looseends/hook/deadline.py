@@ -1,4 +1,4 @@
-"""Giving up in time, so that a host never has to."""
+"""Ends the hook before the host's own timeout."""
 
 import sys
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""What to say to a host at each moment."""
+"""Chooses the response to each hook event."""
 
 import json
 import os
@@ -15,13 +15,13 @@ from looseends.model.context import DECISION, FINDING, TASK
 from looseends.store.retrieval_index import RetrievalIndex, RetrievalIndexError, discard_index, open_index
 from looseends.store.sessions import PendingTranscripts
 
-# A keep or a lesson waits for its own occasion, and so do all but the worst leftovers.
+# How many of each kind the opening brief may have. Keeps and lessons come only with their triggers.
 _OPENING = {TASK: 20, DECISION: 20, FINDING: 3}
 _EVENTS = b".looseends/events/"
-_BRIEF_OWED = "brief-owed"
+_BRIEF_PENDING = "brief-owed"
 
 
-class Answers:
+class Responder:
     def __init__(
         self, host: Host, layout: Layout, event: HookEvent, on_error: Callable[[BaseException], None]
     ) -> None:
@@ -34,25 +34,25 @@ class Answers:
             return self._host.refuse(reason)
         if event.moment in (COMPACTING, COMPACTED):
             self._conversation.loses_its_context()
-            self._conversation.session.mark(_BRIEF_OWED)
+            self._conversation.session.mark(_BRIEF_PENDING)
         if event.moment in (COMPACTING, STOP, END):
-            return self._with_a_index(self._end_turn)
+            return self._with_index(self._end_turn)
         if event.moment == PROMPT:
             event.prompt = unmarked(event.prompt)
             if not event.prompt:  # our own reason for holding a stop, come back as a prompt
                 return None
         if event.moment in (START, PROMPT):
             self._begin_turn()
-        return self._with_a_index(self._inform) if event.may_inform else None
+        return self._with_index(self._inform) if event.may_inform else None
 
-    def rehearse(self) -> None:
+    def dry_run(self) -> None:
         def look(index: RetrievalIndex) -> None:
             self._refresh(index)
             selection.select(index, self._event, self._layout.root)
 
-        self._with_a_index(look)
+        self._with_index(look)
 
-    def _with_a_index(self, act: Callable[[RetrievalIndex], Json | None]) -> Json | None:
+    def _with_index(self, act: Callable[[RetrievalIndex], Json | None]) -> Json | None:
         root, private = self._layout.root, self._layout.private
         try:
             return act(open_index(root, private))
@@ -73,7 +73,7 @@ class Answers:
         budget = json.loads(index.notes["settings"])["budget"]
         event.paths = list(dict.fromkeys(self._paths()))
         picks = selection.select(index, event, self._layout.root)
-        if conversation.session.unmark(_BRIEF_OWED) or event.moment == START:
+        if conversation.session.unmark(_BRIEF_PENDING) or event.moment == START:
             thread = keys.thread(os.path.realpath(event.transcript))
             opening, unseen = selection.opening(index, _OPENING)
             always, own = selection.under_key(index, keys.ALWAYS), selection.under_key(index, thread)

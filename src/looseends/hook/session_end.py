@@ -1,4 +1,4 @@
-"""The hooks that write: at a stop, at the end, and when the context is cut."""
+"""The hooks that write: at a stop, at the end, and at compaction."""
 
 import gc
 import json
@@ -27,12 +27,12 @@ from looseends.store.retrieval_index import RetrievalIndex
 from looseends.store.sessions import sweep
 from looseends.store.turn_snapshots import TurnSnapshots
 
-_LEFT_BEHIND = (
+_NEW_FINDINGS = (
     "This turn's edits left lines that still rely on something that is gone. Each wants updating, "
     "or a word to the user on why it stays:"
 )
 _HANDOFF = (
-    "This conversation has more open promises than the project's limit of {}. Each can be done now, "
+    "This conversation has more open tasks than the project's limit of {}. Each can be done now, "
     "or named to the user as still open:"
 )
 _DAY = 86400
@@ -77,7 +77,7 @@ def end_turn(
 
 
 def _reply(host: Host, stop: Stop, findings: list[SavedFinding], settings: HookSettings) -> Json | None:
-    """Two things keep it from looping: a stop that was held is let through, and nothing is said twice."""
+    """To avoid an endless cycle, a stop is held only once and nothing is reported twice."""
     conversation = stop.conversation
     if conversation.event.is_repeat:
         return None
@@ -85,8 +85,8 @@ def _reply(host: Host, stop: Stop, findings: list[SavedFinding], settings: HookS
     new = [one for one in findings if mark(f"stop.{one.id}.{_digest([said for _, _, said in one.places])}")]
     items, reasons, notice = stop.items_of(new), [], None
     if settings.stop != "notify":
-        reasons.append(conversation.confront(_LEFT_BEHIND, items, STOP))
-    elif text := conversation.listing(_LEFT_BEHIND, items).text:
+        reasons.append(conversation.confront(_NEW_FINDINGS, items, STOP))
+    elif text := conversation.listing(_NEW_FINDINGS, items).text:
         notice = host.notify("\n".join(text.splitlines()[1:-1]))
     if settings.max_promises is not None and len(promises := stop.open_promises()) > settings.max_promises:
         unnamed = [item for item in promises if mark(f"gate.{item.id}")]

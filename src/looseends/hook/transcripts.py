@@ -1,4 +1,4 @@
-"""Taking in transcripts from a hook: the conversation's own, and those that earlier hooks still owe."""
+"""Ingests the conversation's transcript, and any that earlier hooks left pending."""
 
 import json
 from collections.abc import Callable
@@ -40,7 +40,7 @@ def read_transcripts(
 
 
 def _read(stop: Stop, transcript: str) -> None:
-    """One that outlasted a hook's time would make every later stop wait as long."""
+    """A long transcript that timed out once is refused, or it would delay every later stop."""
     file, session = Path(transcript), stop.conversation.session
     if not session.mark(_READING) and file.is_file() and file.stat().st_size > _LONG:
         raise LooseEndsError(f"{transcript} is too long for a hook; read it with `looseends store ingest`")

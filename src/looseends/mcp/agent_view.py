@@ -1,4 +1,4 @@
-"""The memory as an agent may see it: without what only a stranger's branch holds."""
+"""The memory as an agent may see it: without items that exist only on an untrusted branch."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,17 +20,17 @@ from looseends.services.scan.scanner import scan
 from looseends.services.workspace import Workspace, open_workspace
 from looseends.store.event_log import PATIENT_AGENT
 
-_HOLDING = (Status.ACCEPTED, State.OPEN, State.UNKNOWN, IN_FORCE, LessonState.DELIVERED)
+_ACTIVE = (Status.ACCEPTED, State.OPEN, State.UNKNOWN, IN_FORCE, LessonState.DELIVERED)
 
 
 @contextmanager
-def reading(folder: Path, on: date | None = None) -> Iterator["Reading"]:
+def open_view(folder: Path, on: date | None = None) -> Iterator["AgentView"]:
     """Each call opens the project anew, so the server never answers from an earlier state."""
     with open_workspace(folder, access=PATIENT_AGENT) as workspace:
-        yield Reading(workspace, on or date.today())
+        yield AgentView(workspace, on or date.today())
 
 
-class Reading:
+class AgentView:
     def __init__(self, workspace: Workspace, today: date) -> None:
         self.workspace = workspace
         self.today = today
@@ -38,11 +38,11 @@ class Reading:
         self.registry = self._in_force.registry
 
     def search(self, query: str) -> list[Trace]:
-        """What still holds comes first, and of that the latest decision, as the answer may be cut."""
+        """Sort what is open or in force first, and newer decisions before older, as the answer may be cut."""
         found = list(map(self._as_of_today, items.search(self.workspace, self.registry, query)))
-        decided = [one for one in reversed(found) if isinstance(one.standing, Decision)]
-        others = [one for one in found if not isinstance(one.standing, Decision)]
-        return sorted(decided + others, key=lambda one: items.summary_of(one.standing).state not in _HOLDING)
+        decided = [one for one in reversed(found) if isinstance(one.item, Decision)]
+        others = [one for one in found if not isinstance(one.item, Decision)]
+        return sorted(decided + others, key=lambda one: items.summary_of(one.item).state not in _ACTIVE)
 
     def trace(self, prefix: str) -> Trace | None:
         found = {one.id: one for one in items.traces(self.workspace, self.registry, prefix)}
@@ -52,8 +52,8 @@ class Reading:
         report = scan(self.workspace.root, base=base, explain=explain)
         return replace(
             report,
-            loops=tuple(loop for loop in report.loops if self._is_trusted(loop.expected)),
-            baselined=tuple(loop for loop in report.baselined if self._is_trusted(loop.expected)),
+            loops=tuple(finding for finding in report.loops if self._is_trusted(finding.expected)),
+            baselined=tuple(finding for finding in report.baselined if self._is_trusted(finding.expected)),
             rejected=tuple(one for one in report.rejected or () if self._is_trusted(one.expected)),
         )
 
@@ -74,11 +74,11 @@ class Reading:
 
     def _as_of_today(self, trace: Trace) -> Trace:
         """A keep may have run out, which its events alone do not show."""
-        one = trace.standing
+        one = trace.item
         if not isinstance(one, Summary) or (one.kind, one.state) != ("keep", IN_FORCE):
             return trace
         has_ended = all(keep.id != one.id for keep in self._in_force.keeps)
-        return trace._replace(standing=one._replace(state="ended")) if has_ended else trace
+        return trace._replace(item=one._replace(state="ended")) if has_ended else trace
 
     def _is_trusted(self, expected: Expectation | None) -> bool:
         return expected is None or not expected.is_decided or expected.source in self._in_force.sources

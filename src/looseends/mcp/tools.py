@@ -9,7 +9,7 @@ from pydantic import Field
 
 from looseends.errors import LooseEndsError
 from looseends.mcp import answers
-from looseends.mcp.agent_view import reading
+from looseends.mcp.agent_view import open_view
 from looseends.model.scan import KeepKind
 from looseends.model.tasks import State
 from looseends.services.context.indexer import settings_of
@@ -36,11 +36,11 @@ class Tools:
 
     def brief(
         self,
-        objective: Annotated[str, Field(description="The task, in a sentence or two.")] = "",
-        paths: Annotated[Names, Field(description="Files or folders that the task touches.")] = (),
+        objective: Annotated[str, Field(description="The work, in a sentence or two.")] = "",
+        paths: Annotated[Names, Field(description="Files or folders that the work touches.")] = (),
         budget: Annotated[int | None, Field(ge=1, le=_LARGEST_BUDGET, description="In tokens.")] = None,
     ) -> str:
-        """Get what this project remembers that bears on a task: open promises, decisions in force, lessons,
+        """Get what this project remembers that bears on some work: open tasks, decisions in force, lessons,
         things kept on purpose, and stale lines. Use it before starting work. With no arguments, it gives an
         overview.
         """
@@ -55,10 +55,10 @@ class Tools:
         return brief.text or answers.notice("Nothing that is remembered bears on this.")
 
     def search(self, query: Query) -> str:
-        """Find loops, decisions, keeps and lessons by their words, whether or not they still hold. Each line
+        """Find tasks, decisions, keeps and lessons by their words, whether or not they still hold. Each line
         says where it stands. Use it to see if something was already promised, done, decided or rejected.
         """
-        with reading(self._folder) as memory:
+        with open_view(self._folder) as memory:
             lines = [answers.line_for(item, memory.today) for item in memory.search(query)]
         return answers.answer(lines) if lines else answers.notice("Nothing has all of those words.")
 
@@ -70,7 +70,7 @@ class Tools:
         """Get what was decided on a setting or a topic, newest first, and what replaced what. Only decisions
         that a person accepted are given. Use it for "what is the value now, and what was it before?".
         """
-        with reading(self._folder, as_of) as memory:
+        with open_view(self._folder, as_of) as memory:
             found = history_of(memory.registry, query, as_of)
         return answers.answer(list(answers.history(found, memory.today)))
 
@@ -83,10 +83,10 @@ class Tools:
         """Trace an item to its evidence: who said it, where and when, and what has happened to it since. For
         a retired thing, it gives each line that mentions it, and why any is not reported by `scan`.
         """
-        with reading(self._folder) as memory:
+        with open_view(self._folder) as memory:
             if traced := memory.trace(id):
                 return answers.answer(list(answers.trail(traced, memory.today)))
-            return answers.answer(list(answers.evidence(*memory.finding(id), memory.today)))
+            return answers.answer(list(answers.evidence(*memory.finding(id))))
 
     def scan(
         self,
@@ -101,9 +101,9 @@ class Tools:
         edit or a decision retired. Use it after removing or renaming a flag, function, file, setting or
         dependency. A finding closes by itself once its lines are mended.
         """
-        with reading(self._folder) as memory:
+        with open_view(self._folder) as memory:
             report = memory.scan(base)
-        return answers.answer(list(answers.findings(report, memory.today)))
+        return answers.answer(list(answers.findings(report)))
 
     def add_loop(
         self,
@@ -111,12 +111,12 @@ class Tools:
         paths: Globs = (),
         due: Annotated[date | None, Field(description="The day by which it is to be done.")] = None,
     ) -> str:
-        """Remember work that is left for a later conversation. It is private to this clone, and comes back
-        in briefs until it is closed. Not for the steps of the present task.
+        """Remember a task for a later conversation. It is private to this clone, and comes back
+        in briefs until it is closed. Not for the steps of the present work.
         """
-        with reading(self._folder) as memory:
+        with open_view(self._folder) as memory:
             return answers.notice(
-                f"Added loop {task_list.add(memory.workspace, text, paths, due, share=False)}."
+                f"Added task {task_list.add(memory.workspace, text, paths, due, share=False)}."
             )
 
     def close_loop(
@@ -125,19 +125,18 @@ class Tools:
         reason: Annotated[Sentence, Field(description="What shows that it is done, or why it will not be.")],
         outcome: Literal["done", "dropped"] = "done",
     ) -> str:
-        """Close a promise, a deferral or a question. It does not apply to decisions, keeps or the findings
-        of `scan`. A person can reopen it. For a shared loop, the reason is written to .looseends/ in the
+        """Close a task, be it a promise or a question. It does not apply to decisions, keeps or the findings
+        of `scan`. A person can reopen it. For a shared task, the reason is written to .looseends/ in the
         working tree, to be committed.
         """
-        with reading(self._folder) as memory:
-            chosen = task_list.chosen(
-                memory.workspace, [id], None, State.DONE
-            )  # which, unlike DROPPED, is never a keep
-            [loop] = task_list.tasks_in(memory.workspace, chosen, memory.today)
-            if loop.state in (State.DONE, State.DROPPED):
-                return answers.notice(f"Loop {loop.id} was {loop.state} already.")
+        with open_view(self._folder) as memory:
+            # DONE selects tasks only. DROPPED would also select keeps.
+            chosen = task_list.chosen(memory.workspace, [id], None, State.DONE)
+            [task] = task_list.tasks_in(memory.workspace, chosen, memory.today)
+            if task.state in (State.DONE, State.DROPPED):
+                return answers.notice(f"Task {task.id} was {task.state} already.")
             task_list.set_state(memory.workspace, chosen, State(outcome), reason)
-        return answers.notice(f"Loop {loop.id} is {outcome}.")
+        return answers.notice(f"Task {task.id} is {outcome}.")
 
     def propose_decision(
         self,
@@ -154,7 +153,7 @@ class Tools:
         if use is not None and not retires:
             raise LooseEndsError("`use` names a replacement; say what it replaces in `retires`")
         proposal = Proposal(text, None, retires, use, supersedes)
-        with reading(self._folder) as memory:
+        with open_view(self._folder) as memory:
             return answers.proposed(propose(memory.workspace, memory.registry, proposal, accepted=False))
 
     def propose_keep(
@@ -173,6 +172,6 @@ class Tools:
         """Propose that lines which `scan` reports should stay as they are. It is written to .looseends/ in
         the working tree, and the finding is still reported until a person accepts it.
         """
-        with reading(self._folder) as memory:
+        with open_view(self._folder) as memory:
             id_ = keeps.keep(memory.workspace, subject, KeepKind(kind), reason, paths, until, proposed=True)
         return answers.proposed(id_)

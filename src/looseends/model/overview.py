@@ -12,14 +12,14 @@ from looseends.model.tasks import Task
 @dataclass(frozen=True)
 class Overview:
     today: date
-    stated: Sequence[Task]
-    """The soonest due first. Deferrals that keeps state are among them."""
+    tasks: Sequence[Task]
+    """The soonest due first. Deferred keeps are among them."""
     snoozed: int
-    """How many are left out for now."""
+    """How many tasks are left out because they are snoozed."""
     promised: Mapping[str, Sequence[Finding]]
-    """By the id of a stated loop, the consequences that it promises to fix."""
-    consequences: Sequence[Finding]
-    """The others."""
+    """By a task's id, the findings that it promises to fix."""
+    findings: Sequence[Finding]
+    """The findings that no task covers."""
     pending: Sequence[Decision]
     conflicts: Sequence[Decision]
     warnings: Sequence[str]

@@ -1,4 +1,4 @@
-"""Records as text for people and programs. Whatever came from a repository stays inert text."""
+"""Output for people and programs. Text from a repository is escaped for each format."""
 
 import importlib
 from typing import TYPE_CHECKING

@@ -9,8 +9,8 @@ def render(report: Report) -> str:
     content: dict[str, Any] = {
         "gate": report.gate,
         "standpoint": asdict(report.standpoint),
-        "loops": [asdict(loop) for loop in report.loops],
-        "baselined": [asdict(loop) for loop in report.baselined],
+        "loops": [asdict(finding) for finding in report.loops],
+        "baselined": [asdict(finding) for finding in report.baselined],
         "unused_keeps": [asdict(keep) for keep in report.unused_keeps],
         "deferred": [asdict(deferral) for deferral in report.deferred],
         "warnings": report.warnings,

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from looseends.decisions.assignments import key_of
+from looseends.delivery import wording
 from looseends.model.decisions import Decision, Status
 from looseends.text.display import printable
 
@@ -59,15 +60,11 @@ def as_quotation(record: Decision) -> str:
 
 
 def as_line(decision: Decision) -> str:
-    return printable(f"{decision.id}  {_title(decision)}")
+    return printable(f"{decision.id}  {wording.decision_title(decision)}")
 
 
 def place_of(decision: Decision) -> str:
     return (decision.path or "") + (f":{decision.line}" if decision.path and decision.line else "")
-
-
-def _title(decision: Decision) -> str:
-    return f"[{decision.scope}] {decision.title}" if decision.scope else decision.title
 
 
 def _setting(decision: Decision) -> str:
@@ -78,7 +75,8 @@ def _entry(decision: Decision) -> Iterator[str]:
     status = "pending" if decision.status is Status.PROPOSED and not decision.is_record else decision.status
     notes = [place_of(decision), "private" * decision.is_private]
     aside = f"  ({', '.join(filter(None, notes))})" if any(notes) else ""
-    yield f"{decision.id}  {decision.date or 'undated'!s:10}  {status:10}  {_title(decision)}{aside}"
+    title = wording.decision_title(decision)
+    yield f"{decision.id}  {decision.date or 'undated'!s:10}  {status:10}  {title}{aside}"
     if decision.superseded_by:
         yield f"{'':14}replaced by {', '.join(decision.superseded_by)}"
     yield from (f"{'':14}conflict: {conflict}" for conflict in decision.conflicts)

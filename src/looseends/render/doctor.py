@@ -1,4 +1,4 @@
-"""`doctor`'s findings: each trigger, then what is wrong and what to do, then the sum."""
+"""The output of `doctor`: each trigger, each problem with its remedy, and a summary."""
 
 from collections.abc import Iterator
 from datetime import datetime

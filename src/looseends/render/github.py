@@ -9,10 +9,14 @@ def render(report: Report) -> str:
     today = report.standpoint.date
     lines = [
         _command(
-            "warning", phrases.message(loop, today), place.path, place.line, f"Loose end: {loop.subject}"
+            "warning",
+            phrases.message(finding, today),
+            place.path,
+            place.line,
+            f"Loose end: {finding.subject}",
         )
-        for loop in report.loops
-        for place in loop.current
+        for finding in report.loops
+        for place in finding.current
     ]
     lines += [
         _command(

@@ -24,7 +24,7 @@ def as_row(lesson: Lesson) -> dict[str, object]:
 
 def as_table(lessons: Sequence[Lesson], always_loaded: int) -> str:
     if not lessons:
-        return "No lessons. To keep one: looseends lesson add TEXT --on-path GLOB"
+        return "No lessons. To add one: looseends lesson add TEXT --on-path GLOB"
     lines = [line for lesson in lessons for line in _entry(lesson)]
     return "\n".join([*lines, "", f"Always loaded: {always_loaded} of {ALWAYS_CAPACITY} tokens."])
 

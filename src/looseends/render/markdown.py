@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from looseends.delivery import wording
 from looseends.model.scan import Finding, Report
 from looseends.render import phrases
 from looseends.text.display import counted, printable
@@ -11,8 +12,8 @@ from looseends.text.display import counted, printable
 
 def render(report: Report) -> str:
     lines = ["## Loose ends", "", phrases.summary(report)]
-    for loop in report.loops:
-        lines += ["", *_loop(loop, report.standpoint.date)]
+    for finding in report.loops:
+        lines += ["", *_finding(finding, report.standpoint.date)]
     sections = {
         "Keeps that match nothing": [
             ": ".join(map(_code, filter(None, (phrases.where(keep.evidence), keep.evidence.text))))
@@ -29,15 +30,15 @@ def render(report: Report) -> str:
     return "\n".join(lines)
 
 
-def _loop(loop: Finding, today: date) -> Iterator[str]:
-    cause = phrases.cause(loop.expected, today)
-    yield f"### {_code(loop.subject)} ({loop.id})"
+def _finding(finding: Finding, today: date) -> Iterator[str]:
+    cause = wording.cause(finding.expected, today)
+    yield f"### {_code(finding.subject)} ({finding.id})"
     yield ""
-    remedy = phrases.remedy(loop, len(loop.current))
-    yield _sentence(f"{cause[0].upper()}{cause[1:]}; {loop.difference}. To close it, {remedy}.")
+    remedy = wording.remedy(finding, len(finding.current))
+    yield _sentence(f"{wording.capitalized(cause)}; {finding.difference}. To close it, {remedy}.")
     yield ""
-    yield from (f"- {_code(f'{place.path}:{place.line}')}: {_code(place.text)}" for place in loop.current)
-    yield from (f"- {_sentence(phrases.lapse(keep))}" for keep in loop.lapsed)
+    yield from (f"- {_code(f'{place.path}:{place.line}')}: {_code(place.text)}" for place in finding.current)
+    yield from (f"- {_sentence(phrases.lapse(keep))}" for keep in finding.lapsed)
 
 
 def _code(text: str) -> str:

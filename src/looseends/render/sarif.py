@@ -17,7 +17,7 @@ _RULES["unused-keep"] = "A keep matches nothing."
 
 
 def render(report: Report) -> str:
-    results = [result for loop in report.loops for result in _results(loop, report)]
+    results = [result for finding in report.loops for result in _results(finding, report)]
     for at in (keep.evidence for keep in report.unused_keeps if not keep.id):
         results.append(
             _result("unused-keep", "note", phrases.UNUSED_KEEP, at.path or "", at.line or 1, at.text)
@@ -36,18 +36,18 @@ def render(report: Report) -> str:
     return dump({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
-def _results(loop: Finding, report: Report) -> Iterator[dict[str, Any]]:
-    message = phrases.message(loop, report.standpoint.date)
+def _results(finding: Finding, report: Report) -> Iterator[dict[str, Any]]:
+    message = phrases.message(finding, report.standpoint.date)
     seen: Counter[tuple[str, str]] = Counter()
-    for place in loop.current:
+    for place in finding.current:
         # No line number goes in, so that an alert survives edits above it.
         seen[place.path, place.text] += 1
-        identity = ascii((loop.id, place.path, place.text, seen[place.path, place.text]))
+        identity = ascii((finding.id, place.path, place.text, seen[place.path, place.text]))
         yield _result(
-            f"retired-{loop.subject_kind}", "warning", message, place.path, place.line, place.text
+            f"retired-{finding.subject_kind}", "warning", message, place.path, place.line, place.text
         ) | {
             "partialFingerprints": {"looseends/v1": hashlib.sha256(identity.encode()).hexdigest()[:32]},
-            "properties": {"loop": loop.id},
+            "properties": {"loop": finding.id},
         }
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
 
+from looseends.delivery import wording
 from looseends.model.reasons import Stage
 from looseends.model.scan import Evidence, Finding, Place, Rejection, Report
 from looseends.render import phrases
@@ -34,7 +35,7 @@ class Ink:
 
 def render(report: Report, colour: bool = False) -> str:
     ink = Ink(colour)
-    blocks = [list(_loop(loop, report.standpoint.date, ink, _PLACES_SHOWN)) for loop in report.loops]
+    blocks = [list(_finding(finding, report.standpoint.date, ink, _PLACES_SHOWN)) for finding in report.loops]
     for keep in report.unused_keeps:
         blocks.append([f"{ink.alarm('note')}: {phrases.UNUSED_KEEP}", *_keep(keep.evidence, ink)])
     if report.rejected:
@@ -45,28 +46,31 @@ def render(report: Report, colour: bool = False) -> str:
 
 
 def render_why(
-    report: Report, loop: Finding | None, rejected: Sequence[Rejection], colour: bool = False
+    report: Report, finding: Finding | None, rejected: Sequence[Rejection], colour: bool = False
 ) -> str:
     ink = Ink(colour)
     today = report.standpoint.date
-    if loop is not None:
-        blocks = [list(_loop(loop, today, ink, len(loop.current))), list(_stages(loop, report, ink))]
+    if finding is not None:
+        blocks = [
+            list(_finding(finding, today, ink, len(finding.current))),
+            list(_stages(finding, report, ink)),
+        ]
     else:
         first = rejected[0]
         blocks = [[ink.strong(f"`{printable(first.subject)}` is not listed")]]
-        blocks[0] += [f"  cause: {phrases.cause(first.expected, today)}"] if first.expected else []
+        blocks[0] += [f"  cause: {wording.cause(first.expected, today)}"] if first.expected else []
     blocks += _withheld(rejected, ink, None)
     return "\n\n".join("\n".join(block) for block in blocks)
 
 
-def _loop(loop: Finding, today: date, ink: Ink, limit: int) -> Iterator[str]:
-    yield f"{ink.alarm(f'loose end[{loop.id}]')}: {ink.strong(phrases.cause(loop.expected, today))}"
-    yield from _places(loop.current[:limit], ink)
-    notes = [("note", loop.difference), *(("note", phrases.lapse(keep)) for keep in loop.lapsed)]
-    notes += [("note", phrases.cause(other, today)) for other in loop.also_expected]
-    if len(loop.current) > limit:
-        notes.append(("note", f"`looseends why {loop.id}` shows the other {len(loop.current) - limit}"))
-    for label, text in [*notes, ("help", phrases.remedy(loop, len(loop.current)))]:
+def _finding(finding: Finding, today: date, ink: Ink, limit: int) -> Iterator[str]:
+    yield f"{ink.alarm(f'loose end[{finding.id}]')}: {ink.strong(wording.cause(finding.expected, today))}"
+    yield from _places(finding.current[:limit], ink)
+    notes = [("note", finding.difference), *(("note", phrases.lapse(keep)) for keep in finding.lapsed)]
+    notes += [("note", wording.cause(other, today)) for other in finding.also_expected]
+    if len(finding.current) > limit:
+        notes.append(("note", f"`looseends why {finding.id}` shows the other {len(finding.current) - limit}"))
+    for label, text in [*notes, ("help", wording.remedy(finding, len(finding.current)))]:
         yield f"     {ink.frame('=')} {ink.strong(label)}: {text}"
 
 
@@ -92,8 +96,8 @@ def _width(text: str) -> int:
     return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
-def _stages(loop: Finding, report: Report, ink: Ink) -> Iterator[str]:
-    expected = loop.expected
+def _stages(finding: Finding, report: Report, ink: Ink) -> Iterator[str]:
+    expected = finding.expected
     declaration = expected.declaration
     declared = (
         f"{phrases.where(declaration)}: {declaration.text}".rstrip(": ")
@@ -102,17 +106,17 @@ def _stages(loop: Finding, report: Report, ink: Ink) -> Iterator[str]:
     )
     here = "the working tree" if report.standpoint.working_tree else report.standpoint.commit[:7]
     day = expected.observed_at or "undated"
-    findings = {
-        Stage.COMPLETE: loop.difference,
+    grounds = {
+        Stage.COMPLETE: finding.difference,
         Stage.TRACEABLE: f"{printable(expected.source)}, {day} {expected.summary}".rstrip(),
         Stage.STATED: declared,
         Stage.FRESH: f"read in {here} on {report.standpoint.date}",
         Stage.UNCANCELLED: "no keep, history, shim or namesake covers these places",
     }
     yield ink.strong(
-        f"admitted by {report.gate}" + (", and in the baseline" if loop in report.baselined else "")
+        f"admitted by {report.gate}" + (", and in the baseline" if finding in report.baselined else "")
     )
-    yield from (f"  {stage} {stage.name.lower():<12} {finding}" for stage, finding in findings.items())
+    yield from (f"  {stage} {stage.name.lower():<12} {text}" for stage, text in grounds.items())
 
 
 def _withheld(rejected: Sequence[Rejection], ink: Ink, limit: int | None) -> Iterator[list[str]]:

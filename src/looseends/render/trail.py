@@ -1,4 +1,4 @@
-"""The raw evidence for a remembered item: where it was said, and all that has been said of it since."""
+"""An item's events: where it was said, and what has happened to it since."""
 
 from collections.abc import Iterator
 
@@ -36,7 +36,7 @@ def _act(event: Event) -> str:
     until = f" until {event.text('until')}" if event.text("until") else ""
     acts = {
         "claim": "proposed",
-        "loop": "stated",
+        "loop": "added",
         "keep": f"{'to be ' * bool(event.body.get('proposed'))}kept ({event.text('kind')}){until}",
         "dismissal": "marked wrong",
         "supersession": f"superseded in favour of {event.text('successor')}",

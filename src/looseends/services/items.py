@@ -1,4 +1,4 @@
-"""What can be done with any remembered item: finding it, tracing it, and erasing it."""
+"""Searches, traces and erases items of any kind."""
 
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -17,7 +17,7 @@ from looseends.services.workspace import Workspace, open_workspace
 from looseends.store.event_log import AGENT, Access
 
 _ITEM_TYPES = ("loop", "claim", "keep", "dismissal", "lesson")
-_SUMMARISED = ("keep", "dismissal", "lesson")
+_OTHER_TYPES = ("keep", "dismissal", "lesson")
 
 
 class Summary(NamedTuple):
@@ -29,7 +29,7 @@ class Summary(NamedTuple):
 
 class Trace(NamedTuple):
     id: str
-    standing: Decision | Task | Summary
+    item: Decision | Task | Summary
     item_events: ItemEvents
 
 
@@ -41,7 +41,7 @@ def search(workspace: Workspace, registry: Registry, query: str) -> list[Trace]:
 
 
 def traces(workspace: Workspace, registry: Registry, prefix: str) -> list[Trace]:
-    """Return each item or decision record whose id starts so."""
+    """Return each item or decision record whose id has this prefix."""
     stored = workspace.log.about(workspace.log.items_starting(prefix.lower()))
     ids = [
         item
@@ -53,10 +53,10 @@ def traces(workspace: Workspace, registry: Registry, prefix: str) -> list[Trace]
     return _others(workspace, stored) + decided
 
 
-def summary_of(standing: Decision | Task | Summary) -> Summary:
-    if isinstance(standing, Decision):
-        return Summary(standing.id, "decision", standing.status, standing.title)
-    return Summary(standing.id, standing.kind, standing.state, standing.text)
+def summary_of(item: Decision | Task | Summary) -> Summary:
+    if isinstance(item, Decision):
+        return Summary(item.id, "decision", item.status, item.title)
+    return Summary(item.id, item.kind, item.state, item.text)
 
 
 def forget(workspace: Workspace, prefixes: Sequence[str]) -> list[tuple[str, bool, str | None]]:
@@ -87,7 +87,7 @@ def are_tasks(folder: Path, prefixes: Sequence[str]) -> bool:
 
 
 def _erasable(workspace: Workspace, prefix: str) -> list[str]:
-    """One that is forgotten already counts, so that an erasure that was cut short can be finished."""
+    """Forgotten items are included, so that an interrupted erasure can be finished."""
     candidates = workspace.log.items_starting(prefix.lower())
     stored = workspace.log.about(candidates)
     return [item for item in candidates if item not in stored or stored[item].first(*_ITEM_TYPES)]
@@ -96,7 +96,7 @@ def _erasable(workspace: Workspace, prefix: str) -> list[str]:
 def _others(workspace: Workspace, by_item: Mapping[str, ItemEvents]) -> list[Trace]:
     """Return the items that are not decisions."""
     found: list[Task | Summary] = [*task_list.tasks_in(workspace, by_item, date.today())]
-    found += (_summary(item, one) for item, one in by_item.items() if one.first(*_SUMMARISED))
+    found += (_summary(item, one) for item, one in by_item.items() if one.first(*_OTHER_TYPES))
     return [Trace(one.id, one, by_item[one.id]) for one in found]
 
 

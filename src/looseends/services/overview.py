@@ -13,60 +13,59 @@ from looseends.services.tasks import task_list
 from looseends.services.workspace import Workspace
 
 
-def overview_of(
-    workspace: Workspace, everything: bool, on_progress: Callable[[str, int, int], None] | None = None
-) -> Overview:
-    return overview_with(workspace, _scanned(workspace, on_progress), date.today(), everything)
-
-
 def overview_with(
     workspace: Workspace, report: Report | None, today: date, everything: bool = False
 ) -> Overview:
-    """Join a scan that has been run to all else that is open on that day."""
-    stated = task_list.all_tasks(workspace, today)
+    """Combine a scan's report with the tasks and decisions that are open on that day."""
+    tasks = task_list.all_tasks(workspace, today)
     promises = [
-        loop
-        for loop in stated
-        if loop.state not in (State.DONE, State.DROPPED) and loop.kind != "open_question"
+        task
+        for task in tasks
+        if task.state not in (State.DONE, State.DROPPED) and task.kind != "open_question"
     ]
     promised: dict[str, list[Finding]] = {}
     unpromised = []
-    for consequence in report.loops if report else ():
-        if promise := _promise_to_fix(consequence, promises):
-            promised.setdefault(promise.id, []).append(consequence)
+    for finding in report.loops if report else ():
+        if promise := _promise_to_fix(finding, promises):
+            promised.setdefault(promise.id, []).append(finding)
         else:
-            unpromised.append(consequence)
+            unpromised.append(finding)
     decisions = registry_of(workspace, on=today).everything()
     return Overview(
         today=today,
-        stated=[
-            *(loop for loop in stated if everything or loop.is_open),
+        tasks=[
+            *(task for task in tasks if everything or task.is_open),
             *_deferrals(workspace, report, today),
         ],
-        snoozed=0 if everything else sum(loop.state is State.SNOOZED for loop in stated),
+        snoozed=0 if everything else sum(task.state is State.SNOOZED for task in tasks),
         promised=promised,
-        consequences=unpromised,
+        findings=unpromised,
         pending=awaiting_a_verdict(decisions),
         conflicts=[one for one in decisions if one.conflicts],
         warnings=list(dict.fromkeys([*workspace.log.warnings, *(report.warnings if report else ())])),
     )
 
 
-def _scanned(workspace: Workspace, on_progress: Callable[[str, int, int], None] | None) -> Report | None:
+def scan_if_possible(
+    workspace: Workspace, on_progress: Callable[[str, int, int], None] | None = None, explain: bool = False
+) -> Report | None:
+    """Return None where there is no commit to scan."""
     if workspace.repository is None or workspace.repository.head() is None:
         return None
     from looseends.services.scan.scanner import scan
 
-    return scan(workspace.root, on_progress=on_progress)
+    return scan(workspace.root, explain=explain, on_progress=on_progress)
 
 
 def _deferrals(workspace: Workspace, report: Report | None, today: date) -> Iterator[Task]:
-    """To keep something until later is to say that it will be dealt with then."""
+    """Yield each deferred keep that has not ended, as a task."""
     recorded = [keep for keep in keeps_in(workspace.log) if keep.kind is KeepKind.DEFERRED]
     for keep in recorded:
         is_a_day = re.fullmatch(r"\d{4}-\d\d-\d\d", keep.until or "") is not None
         has_lapsed = any(
-            keep.id in one.evidence.text for loop in (report.loops if report else ()) for one in loop.lapsed
+            keep.id in one.evidence.text
+            for finding in (report.loops if report else ())
+            for one in finding.lapsed
         )
         if not has_lapsed and not (is_a_day and (keep.until or "") < today.isoformat()):
             yield _deferral(keep.id, f"`{keep.subject}`: {keep.reason}", keep.until, keep.paths)
@@ -83,14 +82,14 @@ def _deferral(id_: str, text: str, until: str | None, paths: tuple[str, ...]) ->
     return Task(id_, "deferral", text, State.OPEN, stated="", condition=condition, paths=paths, private=False)
 
 
-def _promise_to_fix(consequence: Finding, promises: Sequence[Task]) -> Task | None:
-    """A promise covers a consequence if it names the loop or the retired thing, and for no other files."""
-    names = {consequence.id, consequence.subject, consequence.subject.rpartition("/")[2]} - {""}
+def _promise_to_fix(finding: Finding, promises: Sequence[Task]) -> Task | None:
+    """A task covers a finding if it names its id or subject, and any paths it has include every place."""
+    names = {finding.id, finding.subject, finding.subject.rpartition("/")[2]} - {""}
     naming = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, names))})(?![A-Za-z0-9_-])", re.IGNORECASE)
-    return next((loop for loop in promises if naming.search(loop.text) and _reaches(loop, consequence)), None)
+    return next((task for task in promises if naming.search(task.text) and _reaches(task, finding)), None)
 
 
-def _reaches(promise: Task, consequence: Finding) -> bool:
+def _reaches(promise: Task, finding: Finding) -> bool:
     from looseends.text.globs import Globs
 
-    return not promise.paths or all(Globs(promise.paths).match(place.path) for place in consequence.current)
+    return not promise.paths or all(Globs(promise.paths).match(place.path) for place in finding.current)

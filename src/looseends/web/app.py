@@ -24,7 +24,7 @@ from looseends.web.project import Project
 from looseends.web.verdicts import Form, RefusedError, StaleError, VerdictRecorder
 
 _LARGEST_FORM = 2**16
-_OF_ONE_VERDICT = ("receipt", "at")  # parameters that no link carries on
+_TRANSIENT = ("receipt", "at")  # query parameters that links leave out
 
 
 def app_for(project: Project, token: str) -> Starlette:
@@ -32,7 +32,7 @@ def app_for(project: Project, token: str) -> Starlette:
     routes = [
         Route("/", site.inbox),
         Route("/", site.verdict, methods=["POST"]),
-        Route("/consequences", site.consequences),
+        Route("/consequences", site.findings),
         Route("/consequences", site.verdict, methods=["POST"]),
         Route("/withheld", site.withheld),
         Route("/timeline", site.timeline),
@@ -48,26 +48,26 @@ class _Site:
     def __init__(self, project: Project, base: str) -> None:
         self._project = project
         self._base = base
-        self._clerk = VerdictRecorder(project)
+        self._recorder = VerdictRecorder(project)
 
     def inbox(self, request: Request) -> Response:
         asked = request.query_params
-        receipt = self._clerk.receipts.get(asked.get("receipt", ""))
-        hasty = self._project.reading_in_haste() if receipt and receipt.undo else None
-        reading = hasty or self._project.reading()
+        receipt = self._recorder.receipts.get(asked.get("receipt", ""))
+        cached = self._project.cached_reading() if receipt and receipt.undo else None
+        reading = cached or self._project.reading()
         with open_workspace(self._project.root) as workspace:
             shown = views.inbox(
                 workspace, reading, _number(request), asked.get("show", ""), asked.get("q", "")
             )
         response = self._page(request, "inbox", shown | {"warnings": reading.overview.warnings})
-        response.background = BackgroundTask(self._catch_up) if hasty else None
+        response.background = BackgroundTask(self._catch_up) if cached else None
         return response
 
-    def consequences(self, request: Request) -> Response:
+    def findings(self, request: Request) -> Response:
         reading = self._project.reading()
         warnings = reading.report.warnings if reading.report else ()
-        shown = views.consequences(reading, _number(request))
-        return self._page(request, "consequences", shown | {"warnings": warnings})
+        shown = views.findings(reading, _number(request))
+        return self._page(request, "findings", shown | {"warnings": warnings})
 
     def withheld(self, request: Request) -> Response:
         return self._page(request, "withheld", views.withheld(self._project.explained(), _number(request)))
@@ -104,7 +104,7 @@ class _Site:
 
     def _record(self, request: Request, form: Form) -> Response:
         try:
-            receipt = self._clerk.record(form)
+            receipt = self._recorder.record(form)
         except RefusedError as error:
             shown = {
                 "message": str(error),
@@ -117,7 +117,7 @@ class _Site:
         return RedirectResponse(_link(request, {"receipt": receipt, "at": form.get("at")}), 303)
 
     def _catch_up(self) -> None:
-        with suppress(LooseEndsError, OSError):  # the next page meets it again, and says so
+        with suppress(LooseEndsError, OSError):  # the next request reports it
             self._project.reading()
 
     def _page(self, request: Request, view: str, shown: Mapping[str, object], status: int = 200) -> Response:
@@ -125,20 +125,21 @@ class _Site:
         frame = {
             "view": view,
             "titles": views.TITLES,
+            "routes": views.ROUTES,
             "base": self._base,
             "project": self._project.root.name,
             "is_live": True,
             "asked": asked,
             "link": lambda **changes: _link(request, changes),
             "at": _number(request, "at"),
-            "receipt": self._clerk.receipts.get(asked.get("receipt", "")),
+            "receipt": self._recorder.receipts.get(asked.get("receipt", "")),
             "warnings": (),
         }
         return HTMLResponse(pages.render("page.html", **{**frame, **shown}), status)
 
 
 def _link(request: Request, changes: Mapping[str, object]) -> str:
-    kept = {key: value for key, value in request.query_params.items() if key not in _OF_ONE_VERDICT}
+    kept = {key: value for key, value in request.query_params.items() if key not in _TRANSIENT}
     query = urlencode({key: value for key, value in {**kept, **changes}.items() if value})
     return request.url.path + (f"?{query}" if query else "")
 

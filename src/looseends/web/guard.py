@@ -7,7 +7,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-# Any port, as a tunnel may change it. The name is what a rebound domain cannot fake.
+# Any port, as a tunnel may change it. Checking the name stops DNS rebinding.
 _LOOPBACK = re.compile(r"(?:127\.0\.0\.1|localhost)(?::\d+)?")
 _HEADERS = {
     "Content-Security-Policy": (

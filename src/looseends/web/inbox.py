@@ -14,8 +14,8 @@ from looseends.model.tasks import Task
 class Section(StrEnum):
     CONFLICTS = "conflicts"
     PENDING = "pending"
-    LEFT = "left"
-    STATED = "stated"
+    FINDINGS = "left"
+    TASKS = "stated"
 
     @property
     def heading(self) -> str:
@@ -25,8 +25,8 @@ class Section(StrEnum):
 _HEADINGS = {
     Section.CONFLICTS: "Conflicts",
     Section.PENDING: "Awaiting a verdict",
-    Section.LEFT: "Left behind",
-    Section.STATED: "Stated",
+    Section.FINDINGS: "Findings",
+    Section.TASKS: "Tasks",
 }
 
 
@@ -52,28 +52,28 @@ class Entry:
 
     @property
     def seen(self) -> str:
-        """A digest of what a verdict rests on. A form sends it back, which gives a stale page away."""
+        """A digest of what a verdict rests on. Forms send it back, so that a stale page is detected."""
         facts: tuple[object, ...]
         match self.item:
             case Decision() as one:
                 facts = (one.title, one.statement, one.status, one.verdicts, one.is_private)
-            case Task() as loop:
-                facts = (loop.text, loop.state, loop.proof, loop.conflict, loop.private)
+            case Task() as task:
+                facts = (task.text, task.state, task.proof, task.conflict, task.private)
             case Finding(current=places):
                 facts = tuple((place.path, place.text) for place in places)
         return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 
 
 def entries_of(overview: Overview) -> list[Entry]:
-    """A keep's deferral, which has no time of stating, asks for nothing until it ends."""
+    """Deferred keeps, which have no `stated` time, are left out: they need no action until they end."""
     return [
         *(Entry(Section.CONFLICTS, one) for one in overview.conflicts),
         *(Entry(Section.PENDING, one) for one in overview.pending if not one.conflicts),
-        *(Entry(Section.LEFT, loop) for loop in overview.consequences),
+        *(Entry(Section.FINDINGS, finding) for finding in overview.findings),
         *(
-            Entry(Section.STATED, loop, overview.promised.get(loop.id, ()))
-            for loop in overview.stated
-            if loop.stated
+            Entry(Section.TASKS, task, overview.promised.get(task.id, ()))
+            for task in overview.tasks
+            if task.stated
         ),
     ]
 

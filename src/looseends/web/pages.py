@@ -1,4 +1,4 @@
-"""Filling the templates. Whatever goes into one comes out as text."""
+"""Renders the templates, with every value escaped."""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from looseends.audit import output as audit
+from looseends.delivery import wording
 from looseends.evaluation.effects import output as effects
 from looseends.evaluation.trials.figures import figures_of
 from looseends.model.reasons import Stage
@@ -24,7 +25,7 @@ _CODE = re.compile("`([^`]+)`")
 
 
 def render(template: str, **context: object) -> str:
-    """One pass over the finished page leaves no template a way to forget it."""
+    """Unprintable characters are replaced in the finished page, so that no template has to."""
     page = _TEMPLATES.get_template(template).render(context)
     return _INVISIBLE.sub("\ufffd", "\n".join(map(printable, page.split("\n"))))
 
@@ -36,7 +37,7 @@ def _prose(text: str) -> Markup:
 
 
 def _sentence(text: str) -> Markup:
-    return _prose(text[:1].upper() + text[1:])
+    return _prose(wording.capitalized(text))
 
 
 def _marked(place: Place) -> Markup:
@@ -84,6 +85,7 @@ _TEMPLATES.filters |= {
 }
 _TEMPLATES.globals |= {
     "phrases": phrases,
+    "wording": wording,
     "effect_phrases": effects,
     "figures_of": figures_of,
     "position": _position,

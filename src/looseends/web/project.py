@@ -1,4 +1,4 @@
-"""The project behind the page. What is slow to work out is kept until something changes."""
+"""The project behind the page. Slow results are cached until something changes."""
 
 import threading
 import time
@@ -11,8 +11,7 @@ from typing import Any, TypeVar
 from looseends.model.overview import Overview
 from looseends.model.scan import Report
 from looseends.services.decisions.registry import registry_of
-from looseends.services.overview import overview_with
-from looseends.services.scan.scanner import scan
+from looseends.services.overview import overview_with, scan_if_possible
 from looseends.services.stamps import Stamp, stamp_of
 from looseends.services.workspace import Workspace, open_workspace
 from looseends.web.inbox import Entry, entries_of
@@ -33,7 +32,7 @@ class Reading:
 
 
 def reading_of(workspace: Workspace, on_progress: OnProgress | None = None) -> Reading:
-    report = _scanned(workspace, explain=False, on_progress=on_progress)
+    report = scan_if_possible(workspace, on_progress)
     overview = overview_with(workspace, report, date.today())
     return Reading(report, overview, entries_of(overview))
 
@@ -63,32 +62,26 @@ class Project:
     def settle(self, id_: str) -> None:
         self._settled.append(id_)
 
-    def reading_in_haste(self) -> Reading | None:
-        """If a new reading would keep a person waiting, return the last, less what was settled since."""
+    def cached_reading(self) -> Reading | None:
+        """If readings are slow, return the last one without the items that were ruled on since."""
         if (slow := self._slow_reading) is None:
             return None
         reading, settled = slow[0], set(self._settled[slow[1] :])
         return replace(reading, entries=[one for one in reading.entries if one.item.id not in settled])
 
     def explained(self) -> Report | None:
-        return self._answer("explained", lambda workspace: _scanned(workspace, explain=True))
+        return self._answer("explained", lambda workspace: scan_if_possible(workspace, explain=True))
 
     def timeline(self, query: str, as_of: date | None) -> Timeline:
         everything = self._answer(as_of, lambda workspace: registry_of(workspace, on=as_of).everything())
         with open_workspace(self.root) as workspace:
             return timeline_of(registry_of(workspace, on=as_of), everything, query, is_cut=as_of is not None)
 
-    def _answer(self, question: Hashable, work_out: Callable[[Workspace], T]) -> T:
+    def _answer(self, question: Hashable, compute: Callable[[Workspace], T]) -> T:
         with self._lock, open_workspace(self.root) as workspace:
             stamp = stamp_of(workspace, self._stamp)
             if stamp != self._stamp:
                 self._stamp, self._answers = stamp, {}
-            answer: T = self._answers.pop(question) if question in self._answers else work_out(workspace)
+            answer: T = self._answers.pop(question) if question in self._answers else compute(workspace)
             self._answers = dict([*self._answers.items(), (question, answer)][-_ANSWERS_KEPT:])
             return answer
-
-
-def _scanned(workspace: Workspace, explain: bool, on_progress: OnProgress | None = None) -> Report | None:
-    if workspace.repository is None or workspace.repository.head() is None:
-        return None
-    return scan(workspace.root, explain=explain, on_progress=on_progress)

@@ -40,7 +40,7 @@ def report_of(
     style = (pages.STATIC / "style.css").read_text("utf-8")
     shown = {
         "inbox": views.inbox(workspace, reading, None),
-        "consequences": views.consequences(reading, None),
+        "findings": views.findings(reading, None),
         "timeline": views.timeline(timeline_of(registry, registry.everything(), "", False), None, None),
         "delivery": views.delivery(audited, None, None),
         "effects": views.effects(_deliveries(workspace) if private else None, None, None)
@@ -57,6 +57,7 @@ def report_of(
         style=Markup(style),
         style_digest=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
         titles=views.TITLES,
+        routes=views.ROUTES,
         sections={name: Markup(pages.render(f"{name}.html", **frame, **one)) for name, one in shown.items()},
     )
     return text, warnings
@@ -81,6 +82,6 @@ def write_report(file: Path, text: str) -> None:
 
 
 def _deliveries(workspace: Workspace) -> Effects:
-    """Their log is private, whatever was delivered."""
+    """The delivery log is private, even for shared items."""
     with open_retriever(workspace.root) as retriever:
         return effects_of(retriever)

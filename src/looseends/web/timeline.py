@@ -1,11 +1,12 @@
-"""What stuck up to a day, and apart from it what was turned down."""
+"""The decisions that were adopted up to a day, and those that were turned down."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from looseends.decisions.scopes import bare
 from looseends.decisions.status import STUCK
+from looseends.delivery import wording
 from looseends.model.decisions import Decision, Status
 from looseends.services.decisions.history import history_of
 from looseends.services.decisions.registry import Registry
@@ -15,29 +16,27 @@ from looseends.services.decisions.registry import Registry
 class Timeline:
     on: date
     stuck: Sequence[Decision]
-    """Newest first, like the next."""
+    """Newest first, as is `rejected`."""
     rejected: Sequence[Decision]
     unsettled: int
     undated: int
-    """How many were left out because they have no date to hold against the day that was asked for."""
+    """How many were left out because a day was asked for and they have no date."""
     by_id: Mapping[str, Decision]
 
     def successors(self, decision: Decision) -> list[Decision]:
         return [self.by_id[id_] for id_ in decision.superseded_by if id_ in self.by_id]
 
-    def standing(self, decision: Decision) -> str:
-        """A record calls itself superseded whatever the day, so its successors' dates decide."""
-        if decision.disputes:
-            return "in conflict"
-        if (decision.date or self.on) > self.on:
-            return "not yet in force"
+    def status(self, decision: Decision) -> str:
+        """A superseded record is still in force on a day before its successors' dates."""
         successors = self.successors(decision)
-        is_still_to_come = successors and all((one.date or self.on) > self.on for one in successors)
-        return "in force" if decision.status is Status.ACCEPTED or is_still_to_come else decision.status
+        is_replaced_later = successors and all((one.date or self.on) > self.on for one in successors)
+        if is_replaced_later or (decision.date or self.on) > self.on:
+            decision = replace(decision, status=Status.ACCEPTED)
+        return wording.decision_status(decision, self.on)
 
 
 def timeline_of(registry: Registry, everything: Sequence[Decision], query: str, is_cut: bool) -> Timeline:
-    """With `is_cut`, it ends on the register's day."""
+    """With `is_cut`, it ends on the registry's date."""
     found = registry.search(bare(query)) if query else everything
     stuck = (
         history_of(registry, query, None).stuck if query else [one for one in found if one.status in STUCK]

@@ -42,11 +42,11 @@ class Receipt:
     outcome: str
     words: str
     item: str
-    """The one that was written to, which for a finding is its keep or its dismissal."""
+    """The id that was written to, which for a finding is its keep or its dismissal."""
     undo: Callable[[Workspace], None] | None = None
     undone: str = "Undone"
     events: frozenset[str] = frozenset()
-    """All that the item had just after the verdict."""
+    """The ids of the item's events just after the verdict."""
 
 
 class VerdictRecorder:
@@ -75,8 +75,8 @@ class VerdictRecorder:
             match entry.item:
                 case Decision() as decision:
                     receipt = _on_a_decision(workspace, registry, decision, act, reason)
-                case Task() as loop:
-                    receipt = _on_a_loop(workspace, loop, act, reason)
+                case Task() as task:
+                    receipt = _on_a_task(workspace, task, act, reason)
                 case Finding() as finding:
                     receipt = _on_a_finding(workspace, finding, act, reason, form)
         except LooseEndsError as error:
@@ -88,10 +88,10 @@ class VerdictRecorder:
         if _chosen(kind, {name: name for name in ("decision", "loop", "finding")}) == "finding":
             report = self._project.reading().report
             findings = report.loops if report else ()
-            return next((Entry(Section.LEFT, loop) for loop in findings if loop.id == id_), None)
+            return next((Entry(Section.FINDINGS, one) for one in findings if one.id == id_), None)
         if kind == "loop":
             found = task_list.tasks_in(workspace, workspace.log.about([id_]), date.today())
-            return Entry(Section.STATED, found[0]) if found else None
+            return Entry(Section.TASKS, found[0]) if found else None
         if keeps.is_dropped(workspace.log.about([id_]).get(id_, ItemEvents())):  # a proposed keep can be
             return None
         try:
@@ -125,27 +125,29 @@ def _on_a_decision(
     if status is Status.ACCEPTED and registry_of(workspace).find(one.id).conflicts:
         outcome += ", but in conflict"
     undone = "Pending again, but still shared" if shares else "Pending again"
-    # No event can bring a conflict back.
+    # A verdict that settled a conflict cannot be undone, as no event restores a conflict.
     return Receipt(outcome, one.title, one.id, undo if one.status is Status.PROPOSED else None, undone)
 
 
-def _on_a_loop(workspace: Workspace, loop: Task, act: str, reason: str | None) -> Receipt:
+def _on_a_task(workspace: Workspace, task: Task, act: str, reason: str | None) -> Receipt:
     state = _chosen(act, {"done": State.DONE, "drop": State.DROPPED})
-    task_list.set_state(workspace, workspace.log.about([loop.id]), state, reason)
-    undo = _setting(loop.id, State.OPEN) if loop.is_open else None
-    return Receipt(state.capitalize(), loop.text, loop.id, undo, "Open again")
+    task_list.set_state(workspace, workspace.log.about([task.id]), state, reason)
+    undo = _setting(task.id, State.OPEN) if task.is_open else None
+    return Receipt(state.capitalize(), task.text, task.id, undo, "Open again")
 
 
-def _on_a_finding(workspace: Workspace, loop: Finding, act: str, reason: str | None, form: Form) -> Receipt:
+def _on_a_finding(
+    workspace: Workspace, finding: Finding, act: str, reason: str | None, form: Form
+) -> Receipt:
     outcome = _chosen(act, {"keep": "Kept", "wrong": "Marked wrong"})
     if act == "wrong":
-        item = keeps.dismiss(workspace, loop, (), reason)
+        item = keeps.dismiss(workspace, finding, (), reason)
     elif reason is None:
         raise LooseEndsError("a keep needs a reason; say why it stays")
     else:
         kind = _chosen(form.get("kind", KeepKind.PRESERVED), {str(kind): kind for kind in KeepKind})
-        item = keeps.keep(workspace, loop.subject, kind, reason, (), form.get("until", "").strip() or None)
-    return Receipt(outcome, f"`{loop.subject}`", item, _setting(item, State.DROPPED), "Listed again")
+        item = keeps.keep(workspace, finding.subject, kind, reason, (), form.get("until", "").strip() or None)
+    return Receipt(outcome, f"`{finding.subject}`", item, _setting(item, State.DROPPED), "Listed again")
 
 
 def _setting(item: str, state: State) -> Callable[[Workspace], None]:

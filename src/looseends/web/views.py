@@ -20,11 +20,13 @@ Context = dict[str, object]
 
 TITLES = {
     "inbox": "Inbox",
-    "consequences": "Consequences",
+    "findings": "Findings",
     "timeline": "Timeline",
     "delivery": "Delivery",
     "effects": "Effects",
 }
+ROUTES = {name: name for name in TITLES} | {"findings": "consequences"}
+"""Each view's name in addresses and in the report's anchors, which must not change."""
 
 
 def inbox(
@@ -54,11 +56,13 @@ def _sources(stored: Mapping[str, ItemEvents]) -> dict[str, tuple[str, int | Non
     }
 
 
-def consequences(reading: Reading, number: int | None) -> Context:
+def findings(reading: Reading, number: int | None) -> Context:
     report, overview = reading.report, reading.overview
-    promises = {loop.id: one for one in overview.stated for loop in overview.promised.get(one.id, ())}
+    promises = {one.id: task for task in overview.tasks for one in overview.promised.get(task.id, ())}
     return {
-        "page": page_of([Entry(Section.LEFT, loop) for loop in (report.loops if report else ())], number),
+        "page": page_of(
+            [Entry(Section.FINDINGS, finding) for finding in (report.loops if report else ())], number
+        ),
         "report": report,
         "today": overview.today,
         "promises": promises,
@@ -83,7 +87,7 @@ def timeline(found: Timeline, number: int | None, rejected_number: int | None) -
 
 
 def delivery(audit: Audit, number: int | None, faults_number: int | None) -> Context:
-    """Complaints come first, then the chains from the surest, then what need not be reached."""
+    """Sort complaints first, then reached files by how surely they load, then the rest."""
     order = {terminator: rank for rank, terminator in enumerate([*Terminator, None])}
     artifacts = sorted(audit.artifacts, key=lambda one: (not one.is_complaint, order[one.terminator]))
     faults = [

@@ -12,7 +12,7 @@ from looseends.text.tokens import tokens_in
 
 objective = click.option("--for", "objective", metavar="TEXT", default="", help="What the agent is to do.")
 thread = click.option(
-    "--thread", metavar="ID|FILE", help="Put the open loops of this conversation or job first."
+    "--thread", metavar="ID|FILE", help="Put the open tasks of this conversation or job first."
 )
 budget = click.option(
     "--budget", type=click.IntRange(min=1), metavar="TOKENS", help="The most to spend on it."

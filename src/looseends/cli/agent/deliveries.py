@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from looseends.cli import options, output, session
+from looseends.delivery import wording
 from looseends.evaluation.effects import output as render
 from looseends.evaluation.effects.summary import effects_of
 from looseends.services.context.retriever import open_retriever
@@ -31,14 +32,15 @@ def effects(folder: Path, everything: bool, as_json: bool) -> None:
 @options.as_json
 @click.pass_obj
 def deliveries(folder: Path, as_json: bool) -> None:
-    """List what agents were told, and whether each loop closed afterwards.
+    """List what agents were told, and whether each item closed afterwards.
 
     Example: looseends agent deliveries --json
     """
     with open_retriever(folder) as retriever:
         logged = retriever.deliveries()
     lines = [
-        f"{one.time}  {one.item}  {one.kind:<11}  {f'{one.host}/{one.trigger}':<16} {one.tokens:>4} tokens"
+        f"{one.time}  {one.item}  {wording.kind_name(one.kind):<8}  "
+        f"{f'{one.host}/{one.trigger}':<16} {one.tokens:>4} tokens"
         + ("  held out" if one.held_out else "")
         + (f"  closed {one.closed}" if one.closed else "")
         for one in logged

@@ -14,7 +14,7 @@ from looseends.text.display import counted
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("transcript", metavar="FILE|-")
 @options.as_json
-@options.max_open
+@click.option("--max-open", type=click.IntRange(min=0), metavar="N", help="Exit 1 on more than N open loops.")
 @click.option("--ignore-decisions", is_flag=True, help="Do not count decisions towards --max-open.")
 @click.option("--todos", is_flag=True, help="Add the unfinished items of the agent's last todo list.")
 @click.option("--closed", is_flag=True, help="Also show the closed loops, and how each closed.")

@@ -13,7 +13,7 @@ from looseends.text.display import counted
 @options.as_json
 @click.pass_obj
 def baseline(folder: Path, as_json: bool) -> None:
-    """Record today's loops, so that scans list only new ones.
+    """Record today's findings, so that scans list only new ones.
 
     Example: looseends finding baseline
     """
@@ -21,6 +21,6 @@ def baseline(folder: Path, as_json: bool) -> None:
         report = record_baseline(folder, on_progress=advance)
     output.print_warnings(report)
     if as_json:
-        click.echo(dump({"baselined": [asdict(loop) for loop in report.loops]}))
+        click.echo(dump({"baselined": [asdict(finding) for finding in report.loops]}))
     else:
-        click.echo(f"The baseline now holds {counted(len(report.loops), 'loop')}. Commit it to share it.")
+        click.echo(f"The baseline now holds {counted(len(report.loops), 'finding')}. Commit it to share it.")

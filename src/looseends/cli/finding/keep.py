@@ -37,7 +37,7 @@ def keep(
     """Record that what is left of a retired thing stays.
 
     Example: looseends finding keep --legacy-import --reason "old servers still send it"
-    Example: looseends finding keep SQLite --kind deferred --until v2.0 --reason "backups move with the release"
+    Example: looseends finding keep SQLite --kind deferred --until v2.0 --reason "backups move then"
     """
     with session.workspace(folder) as workspace:
         id_ = keeps.keep(workspace, subject, KeepKind(kind), reason, paths, until)
@@ -65,7 +65,7 @@ def wrong(
     records: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Mark a finding as a false alarm. It is silenced, and kept for `finding replay --marked`.
+    """Mark a finding as a false alarm. It is silenced, and becomes a case for `finding replay --marked`.
 
     Example: looseends finding wrong 76c6 --path docs/cli.md --reason "another program's flag"
     """
@@ -74,12 +74,12 @@ def wrong(
     named = [folder.resolve() / record for record in records]
     with output.progress_bar() as advance:
         report = scan(folder, baseline=False, records=named, on_progress=advance)
-    listed = {loop.id: loop for loop in report.loops}
-    loop = listed[the_one(prefix, listed, "finding", "scan")]
+    listed = {finding.id: finding for finding in report.loops}
+    finding = listed[the_one(prefix, listed, "finding", "scan")]
     with session.workspace(folder) as workspace:
-        id_ = keeps.dismiss(workspace, loop, paths, reason)
+        id_ = keeps.dismiss(workspace, finding, paths, reason)
     session.answer(
         as_json,
         {"id": id_},
-        printable(f"silenced `{loop.subject}`; to take that back, run `looseends task drop {id_}`"),
+        printable(f"silenced `{finding.subject}`; to take that back, run `looseends task drop {id_}`"),
     )

@@ -12,7 +12,7 @@ from looseends.services.scan.gate_replay import replay_gates
 @click.option("--current", metavar="NAME", help="The gate to beat. By default, the one that scans use.")
 @click.option("--proposed", metavar="NAME", help="The gate to weigh against it. By default, each ablation.")
 @click.option(
-    "--marked", is_flag=True, help="Add the findings that were marked wrong in this project, as tasks."
+    "--marked", is_flag=True, help="Add the findings that were marked wrong in this project, as cases."
 )
 @options.as_json
 @click.pass_obj
@@ -21,7 +21,7 @@ def replay(
 ) -> None:
     """Score each gate on labelled cases, and rule on a promotion.
 
-    CASES is a TOML file. By default, the eight tasks of the triple-gate experiment.
+    CASES is a TOML file. By default, the eight cases of the triple-gate experiment.
 
     Example: looseends finding replay --marked
     """

@@ -18,7 +18,7 @@ from looseends.text.display import counted
 )
 @options.explain
 @options.max_open
-@click.option("--no-baseline", is_flag=True, help="List the loops that the baseline holds, too.")
+@click.option("--no-baseline", is_flag=True, help="List the findings that the baseline holds, too.")
 @click.option("--gate", metavar="NAME", help="Judge with this version of the gate.")
 @options.as_json
 @options.output_format
@@ -58,7 +58,7 @@ def scan(
     output.print_report(report, output_format)
     if limit is not None and len(report.loops) > limit:
         click.echo(
-            f"looseends: {counted(len(report.loops), 'loop')} open, and the limit is {limit}", err=True
+            f"looseends: {counted(len(report.loops), 'finding')} open, and the limit is {limit}", err=True
         )
         raise click.exceptions.Exit(1)
 
@@ -78,7 +78,7 @@ def pre_commit(folder: Path, max_open: int | None) -> int:
     except LooseEndsError as error:
         if max_open is not None:
             raise
-        session.warn(str(error))  # what only reports must not fail a commit
+        session.warn(str(error))  # without a limit, the hook must not fail a commit
         return 0
     if report is None or not report.loops:
         return 0

@@ -30,9 +30,9 @@ def ingest(folder: Path, places: tuple[Path, ...], kind: str | None, agents: boo
             workspace, [(folder / place).resolve() for place in places], found, kind, advance
         )
     session.warn(*summary.warnings)
-    claims, loops, closed = (summary.added[key] for key in ("claim", "loop", "closed"))
-    counts = f"{counted(claims, 'new pending claim')}, {counted(loops, 'new loop')}, {closed} closed"
+    claims, tasks, closed = (summary.added[key] for key in ("claim", "loop", "closed"))
+    counts = f"{counted(claims, 'new pending claim')}, {counted(tasks, 'new task')}, {closed} closed"
     if lessons := summary.added["lesson"]:
         counts += f", {counted(lessons, 'candidate')} for `looseends lesson list`"
-    content = {"files": summary.files, "claims": claims, "loops": loops, "closed": closed, "lessons": lessons}
+    content = {"files": summary.files, "claims": claims, "loops": tasks, "closed": closed, "lessons": lessons}
     session.answer(as_json, content, f"read {counted(summary.files, 'file')}: {counts}")

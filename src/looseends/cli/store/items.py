@@ -20,13 +20,13 @@ _STILL_IN_GIT = (
 @options.as_json
 @click.pass_obj
 def search(folder: Path, words: tuple[str, ...], as_json: bool) -> None:
-    """Find the loops, decisions, keeps and lessons that have all of these words.
+    """Find the tasks, decisions, keeps and lessons that have all of these words.
 
     Example: looseends store search rollback window
     """
     with session.workspace(folder) as workspace:
         traces = items.search(workspace, registry_of(workspace), " ".join(words))
-    found = [items.summary_of(trace.standing) for trace in traces]
+    found = [items.summary_of(trace.item) for trace in traces]
     lines = (f"{item.id}  {item.kind:13}  {item.state:10}  {excerpt(item.text)}" for item in found)
     session.answer(
         as_json, {"items": [item._asdict() for item in found]}, "\n".join(lines) or "Nothing matches."

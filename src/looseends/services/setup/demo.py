@@ -1,4 +1,4 @@
-"""A small repository whose history tells the story of the triple-gate experiment."""
+"""Builds the sample repository that demo.toml describes."""
 
 import tomllib
 from datetime import date
@@ -42,7 +42,7 @@ def forget_caches(folder: Path) -> None:
 
 
 def _share(folder: Path, tasks: list[dict[str, Any]], day: date) -> None:
-    """Do as `add --share` would have on that day. Nothing is random, so every demo has the same ids."""
+    """Add shared tasks dated that day, with the same ids in every demo."""
     with open_workspace(folder) as workspace:
         stamp: dict[str, Any] = {
             "recorded": f"{day}T12:00:00+00:00",

@@ -1,4 +1,4 @@
-"""Finding out whether the memory reaches anybody. Hooks fail silently, so this is where it shows."""
+"""Checks the installed hooks and the store. Hooks fail silently, so their errors are reported here."""
 
 import os
 from collections import defaultdict
@@ -24,16 +24,16 @@ from looseends.text.display import counted
 _ERRORS_SHOWN_FOR, _ERRORS_COUNT_FOR = timedelta(days=7), timedelta(days=1)
 _IDS_SHOWN = 5
 
-Sign = TriggerHealth | Remark
+CheckResult = TriggerHealth | Remark
 
 
 def examine(workspace: Workspace) -> Health:
-    signs = [*(sign for host in NAMES for sign in _agent_host(workspace, host)), *_git(workspace)]
-    triggers = [sign for sign in signs if isinstance(sign, TriggerHealth)]
+    results = [*(result for host in NAMES for result in _agent_host(workspace, host)), *_git(workspace)]
+    triggers = [result for result in results if isinstance(result, TriggerHealth)]
     remarks = [
         *_failures(workspace, triggers),
-        *(sign for sign in signs if isinstance(sign, Remark)),
-        *(() if signs else [_nothing_installed(workspace)]),
+        *(result for result in results if isinstance(result, Remark)),
+        *(() if results else [_nothing_installed(workspace)]),
         *_logged_errors(workspace),
         *_project(workspace, has_agents=any(trigger.host != GIT for trigger in triggers)),
         *_uncommitted(workspace),
@@ -41,7 +41,7 @@ def examine(workspace: Workspace) -> Health:
     return Health(tuple(triggers), tuple(remarks))
 
 
-def _agent_host(workspace: Workspace, host: str) -> Iterator[Sign]:
+def _agent_host(workspace: Workspace, host: str) -> Iterator[CheckResult]:
     installation = HostInstallation(workspace, host)
     if not installation.mentions_us(installation.settings_file):
         return
@@ -64,7 +64,7 @@ def _agent_host(workspace: Workspace, host: str) -> Iterator[Sign]:
     if outdated := installation.entries.outdated_in(settings):
         text = f"{settings.name} is out of date for {', '.join(outdated)}"
         yield Remark(Check.OUTDATED, text, f"run `looseends install {host}`")
-    # A host keeps its trust to itself. Its having run the hooks as they are now is the proof.
+    # Hosts do not say whether they trust a hook. A firing since the settings changed shows that they do.
     if not any(time.timestamp() >= settings.path.stat().st_mtime for time in fired.values()):
         since = f"since {settings.name} changed" if fired else "yet"
         text = f"{installation.config.title} has not run these hooks {since}"
@@ -87,7 +87,7 @@ def _not_loaded(installation: HostInstallation, settings: JsonSettings) -> Itera
             yield Remark(Check.HOST_SETTINGS, text, f"remove {'.'.join(route)} from it")
 
 
-def _git(workspace: Workspace) -> Iterator[Sign]:
+def _git(workspace: Workspace) -> Iterator[CheckResult]:
     found = git_hook_of(workspace).installed() if workspace.repository else None
     if found is None:
         return

@@ -1,4 +1,4 @@
-"""Wiring a project to an agent host or to git, and undoing that."""
+"""Plans the installation and removal of hooks, for an agent host or for git."""
 
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -121,7 +121,7 @@ def plan_uninstall(workspace: Workspace, host: str) -> Plan:
 
 
 def warm_up(workspace: Workspace, on_progress: Callable[[str, int, int], None] | None = None) -> int | None:
-    """Do what no hook has time for. Return how many loose ends the scan found, if there is a history."""
+    """Compile, scan and index, which hooks have no time for. Return the number of findings, if scanned."""
     import compileall
 
     from looseends.services.context.retriever import open_retriever
@@ -130,8 +130,8 @@ def warm_up(workspace: Workspace, on_progress: Callable[[str, int, int], None] |
     compileall.compile_dir(Path(__file__).parents[2], quiet=2)  # uv leaves that to each first import
     prepare_private(workspace.layout.private)  # outside git, this is how a hook knows the project
     with open_retriever(workspace.root, rescan=True, on_progress=on_progress):
-        findings = last_scan_of(workspace.repository)
-    return None if findings is None else len(findings.findings)
+        scanned = last_scan_of(workspace.repository)
+    return None if scanned is None else len(scanned.findings)
 
 
 def git_hook_of(workspace: Workspace) -> GitHook:

@@ -1,0 +1,163 @@
+"""How each kind of item, and its status, is put into words.
+
+Briefs and MCP answers use the sentences. The terminal and the page use the parts that fit their columns.
+The stop hook imports this, so it imports only the model.
+"""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from looseends.delivery.quotes import quoted
+from looseends.model.context import FINDING, TASK
+from looseends.model.decisions import Decision, Status
+from looseends.model.scan import WORKING_TREE, Expectation, Finding, KeepKind, SubjectKind
+from looseends.model.tasks import State, Task
+from looseends.text.display import counted, printable
+
+IN_FORCE, NOT_YET, IN_CONFLICT = "in force", "not yet in force", "in conflict"
+
+_TASK_KINDS = {"deferral": "Put off", "open_question": "Asked and not answered"}
+_KEEP_KINDS: dict[str, str] = {
+    KeepKind.CONTRACT: "stays under contract",
+    KeepKind.DEFERRED: "stays for now; its removal is put off",
+}
+
+
+def kind_name(kind: str) -> str:
+    """Return the user's word for a kind of item, as the delivery log stores it."""
+    return {TASK: "task", FINDING: "finding"}.get(kind, kind)
+
+
+def task_sentence(task: Task, today: date, with_reason: bool = False) -> str:
+    if task.is_open:
+        heading = _TASK_KINDS.get(task.kind, "Promised" if task.transcript else "To do")
+    else:
+        heading = f"Task {task_status(task)}"
+    dates = ", ".join(filter(None, (task.stated[:10], due(task, today))))
+    file = transcript_name(task)
+    source = f" (turn {task.turn} of {file[-60:]})" if file else ""
+    reason = f"; {quoted(task.proof.text, 200)}" if with_reason and task.proof else ""
+    doubt = " It may have been closed since." if task.state is State.UNKNOWN else ""
+    return f"{heading} ({dates}): {quoted(task.text)}{source}{reason}.{doubt}"
+
+
+def task_status(task: Task) -> str:
+    """Return "" for a task that is simply open."""
+    if task.state is State.SNOOZED:
+        return f"snoozed until {task.snoozed_until}"
+    if task.state is State.UNKNOWN:
+        return f"unknown: {task.conflict or (task.proof.text if task.proof else '')}"
+    commit = f" in {task.proof.commit[:7]}" if task.proof and task.proof.commit else ""
+    return "" if task.state is State.OPEN else f"{task.state}{commit}"
+
+
+def due(task: Task, today: date) -> str:
+    if not (task.due and task.is_open):
+        return ""
+    return f"{'overdue since' if task.due < today else 'due'} {task.due}"
+
+
+def transcript_name(task: Task) -> str:
+    return re.split(r"[/\\]", task.transcript or "")[-1]
+
+
+def decision_sentence(
+    decision: Decision,
+    status: str,
+    gist: str = "",
+    replaced: Sequence[Decision] = (),
+    with_reason: bool = False,
+) -> str:
+    """It names what the decision replaced, so that the old value is never taken for the current one."""
+    sentence = f"{_decision_heading(decision, status)}: {quoted(decision.title)}"
+    sentence += f" ({quoted(gist, 200)})" if gist else ""
+    sentence += f" for {quoted(decision.scope, 60)}" if decision.scope else ""
+    if with_reason and decision.verdicts and (reason := decision.verdicts[-1].reason):
+        sentence += f", because {quoted(reason, 200)}"
+    if replaced:
+        sentence += f"; it replaced {quoted(replaced[-1].title, 120)}"
+    elif decision.retires and status == IN_FORCE:
+        use = f" in favour of {quoted(decision.use, 60)}" if decision.use else ""
+        sentence += f"; it retired {', '.join(quoted(name, 60) for name in decision.retires[:3])}{use}"
+    return f"{sentence}."
+
+
+def decision_status(decision: Decision, today: date) -> str:
+    if decision.disputes:
+        return IN_CONFLICT
+    if decision.status is not Status.ACCEPTED:
+        return decision.status
+    return NOT_YET if (decision.date or today) > today else IN_FORCE
+
+
+def decision_title(decision: Decision) -> str:
+    return f"[{decision.scope}] {decision.title}" if decision.scope else decision.title
+
+
+def _decision_heading(decision: Decision, status: str) -> str:
+    if status == IN_FORCE:
+        return "Decision in force" + (f" since {decision.date}" if decision.date else "")
+    if status == NOT_YET:
+        return f"Decision not in force until {decision.date}"
+    if status == Status.REJECTED:
+        when = f" on {decision.verdicts[-1].recorded[:10]}" if decision.verdicts else ""
+        return f"Rejected{when}, so not in force"
+    if status == Status.SUPERSEDED:
+        successors = ", ".join(decision.superseded_by[:3]) or "another"
+        status = f"of {decision.date or 'no date'}, replaced by {successors}"
+    return _heading("Decision", status)
+
+
+def keep_sentence(
+    subject: str, kind: str, reason: str, until: str | None, paths: Sequence[str] = (), status: str = ""
+) -> str:
+    stays = _KEEP_KINDS.get(kind, "stays on purpose")
+    stays += f" in {quoted(', '.join(paths), 200)}" if paths else ""
+    stays += f" until {quoted(until, 60)}" if until else ""
+    return f"{_heading('Keep', status)}: {quoted(subject, 100)} {stays}: {quoted(reason)}."
+
+
+def text_sentence(kind: str, text: str, status: str = "") -> str:
+    """For a lesson or a false alarm, which has only its text."""
+    return f"{_heading(kind.capitalize(), status)}: {quoted(text, 600)}."
+
+
+def _heading(noun: str, status: str) -> str:
+    """A brief gives no status, as it holds only what is in force."""
+    return f"{noun} {status}".rstrip() if status in ("", IN_FORCE) else f"{noun} {status}, so not in force"
+
+
+def finding_sentence(source: str, is_decided: bool, day: date | str | None, statement: str) -> str:
+    """It may be read from a cache days later, so it gives a date, and does not call an edit uncommitted."""
+    origin = "a recent edit" if source == WORKING_TREE else _origin(source, is_decided)
+    return f"{capitalized(origin)}{f' ({day})' if day else ''} {statement[:300]}."
+
+
+def cause(expected: Expectation, today: date) -> str:
+    if expected.source == WORKING_TREE:
+        return f"an uncommitted change {expected.statement}"
+    clause = f"{_origin(printable(expected.source), expected.is_decided)} {expected.statement}"
+    if expected.observed_at is None:
+        return clause
+    days = (today - expected.observed_at).days
+    when = (
+        f"{counted(days, 'day')} ago" if days > 0 else "today" if days == 0 else f"on {expected.observed_at}"
+    )
+    return f"{clause}{',' * clause[-1].isdigit()} {when}"
+
+
+def remedy(finding: Finding, places: int) -> str:
+    if finding.replacement is None:
+        return "update or delete " + ("this line" if places == 1 else "these lines")
+    new = printable(finding.replacement)
+    return f"point to `{new}`" if finding.subject_kind is SubjectKind.PATH else f"use `{new}` instead"
+
+
+def capitalized(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
+def _origin(source: str, is_decided: bool) -> str:
+    return f"decision {source}" if is_decided else f"commit {source[:7]}"
