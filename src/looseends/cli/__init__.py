@@ -111,7 +111,7 @@ def main() -> NoReturn:
 
 def open_loops() -> NoReturn:
     """Stand in for the open_loops.py script."""
-    from looseends.cli.agent.thread import thread
+    from looseends.cli.thread import thread
 
     _run(_configured(thread), "open-loops")
 

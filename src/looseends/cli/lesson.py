@@ -46,7 +46,6 @@ _DESCRIPTION = (
     click.option("--must-not", metavar="REGEX", help="For trials: what a good run lacks."),
     click.option("--graded", type=click.Choice(["answer", "diff"]), help="Where those two are looked for."),
 )
-_some_ids = click.argument("prefixes", metavar="ID...", nargs=-1, required=True)
 _new_text = click.option("--text", metavar="TEXT", help="Word it anew.")
 _one_id = click.argument("prefix", metavar="ID")
 
@@ -190,7 +189,7 @@ def judge(folder: Path, prefixes: tuple[str, ...], name: str | None, as_json: bo
 
 def _state_command(name: str, state: LessonState, done: str, summary: str) -> click.Command:
     @click.command(name, help=f"{summary}\n\nExample: looseends lesson {name} 7b00")
-    @_some_ids
+    @session.required_ids
     @session.reason
     @options.as_json
     @click.pass_obj
@@ -213,7 +212,7 @@ restore = _state_command(
 
 
 @click.command()
-@_some_ids
+@session.required_ids
 @click.option("--reader", metavar="COMMAND", required=True, help="It gets each prompt on standard input.")
 @click.option("--name", metavar="NAME", help="The model behind it, under which results are kept.")
 @click.option(

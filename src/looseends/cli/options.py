@@ -1,6 +1,8 @@
 """Options that several commands share."""
 
+from collections.abc import Sequence
 from datetime import date
+from pathlib import Path
 
 import click
 
@@ -30,6 +32,10 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON o
 output_format = click.option(
     "--format", "output_format", type=click.Choice(list(FORMATS)), help="How to print the result."
 )
+
+
+def resolved(folder: Path, paths: Sequence[str]) -> list[Path]:
+    return [folder.resolve() / path for path in paths]
 
 
 def chosen_format(as_json: bool, output_format: str | None) -> str:

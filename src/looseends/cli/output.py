@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 
 import click
 
+from looseends.cli import session
 from looseends.model.scan import Report
 from looseends.render import format_report, terminal
 
@@ -19,7 +20,7 @@ def wants_colour() -> bool:
 
 
 def print_report(report: Report, output_format: str) -> None:
-    print_warnings(report)
+    session.warn(*report.warnings)
     text = (
         terminal.render(report, wants_colour())
         if output_format == "text"
@@ -27,11 +28,6 @@ def print_report(report: Report, output_format: str) -> None:
     )
     if text:
         click.echo(text)
-
-
-def print_warnings(report: Report) -> None:
-    for warning in report.warnings:
-        click.echo(f"looseends: warning: {warning}", err=True)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from looseends.text.display import printable
 
 reason = click.option("--reason", metavar="TEXT", help="Say why.")
 ids = click.argument("prefixes", metavar="[ID]...", nargs=-1)
+required_ids = click.argument("prefixes", metavar="ID...", nargs=-1, required=True)
 paths = click.option("--path", "paths", metavar="GLOB", multiple=True, help="The files that it concerns.")
 matching = click.option("--matching", metavar="REGEX", help="Instead of ids: all whose sentence has a match.")
 records = click.option(

@@ -50,7 +50,7 @@ def why(
     report = None
     if can_scan and not (remembered and len(prefix) >= _SURELY_UNIQUE):
         with output.progress_bar() as advance:
-            named = [folder.resolve() / record for record in records]
+            named = options.resolved(folder, records)
             report = scan(folder, at=at, on=on, base=base, records=named, explain=True, on_progress=advance)
     if remembered or report is None:
         findings = [finding.id for finding in report.loops] if report else []
@@ -80,7 +80,7 @@ def _show_trace(trace: items.Trace, as_json: bool) -> None:
 
 
 def _show_finding(report: Report, id_: str, as_json: bool) -> None:
-    output.print_warnings(report)
+    session.warn(*report.warnings)
     finding = next((finding for finding in (*report.loops, *report.baselined) if finding.id == id_), None)
     rejected = [rejection for rejection in report.rejected or () if rejection.id == id_]
     if as_json:

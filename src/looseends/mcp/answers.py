@@ -14,6 +14,7 @@ from looseends.model.scan import Finding, Place, Rejection, Report
 from looseends.model.tasks import Task
 from looseends.render import phrases
 from looseends.render.decisions import place_of
+from looseends.render.trail import in_order
 from looseends.services.decisions.history import History
 from looseends.services.items import Summary, Trace
 from looseends.text.display import counted
@@ -73,10 +74,8 @@ def trail(trace: Trace, today: date) -> Iterator[str]:
         yield f"  Its record says: {quoted(item.statement, 1000)}"
     if isinstance(item, Task) and item.proof and item.proof.commit:
         yield f"  Closed by commit {item.proof.commit[:12]}."
-    overridden = {id_ for event in item_events.events for id_ in event.texts("overrides")}
-    # `decide` records a claim and its verdict at the same instant.
-    for one in sorted(item_events.events, key=lambda event: event.type != "claim"):
-        yield f"  {_event(one)}{', since overridden' * (one.id in overridden)}"
+    for event, is_overridden in in_order(item_events):
+        yield f"  {_event(event)}{', since overridden' * is_overridden}"
 
 
 def findings(report: Report) -> Iterator[str]:

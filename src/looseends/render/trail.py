@@ -7,11 +7,16 @@ from looseends.text.display import printable
 
 
 def as_text(headline: str, item_events: ItemEvents) -> str:
+    lines = [line for event, is_overridden in in_order(item_events) for line in _entry(event, is_overridden)]
+    return "\n".join([headline, *(f"  {printable(line)}" for line in lines)])
+
+
+def in_order(item_events: ItemEvents) -> list[tuple[Event, bool]]:
+    """Return each event, oldest first, and whether a later one overrides it."""
     overridden = {id_ for event in item_events.events for id_ in event.texts("overrides")}
     # `decide` writes a claim and its verdict at one instant.
     events = sorted(item_events.events, key=lambda event: (instant_of(event.recorded), event.type != "claim"))
-    lines = [line for event in events for line in _entry(event, event.id in overridden)]
-    return "\n".join([headline, *(f"  {printable(line)}" for line in lines)])
+    return [(event, event.id in overridden) for event in events]
 
 
 def as_rows(item_events: ItemEvents) -> list[dict[str, object]]:

@@ -1,1 +1,0 @@
-"""The `looseends store` commands."""
