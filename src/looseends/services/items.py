@@ -1,7 +1,8 @@
-"""What can be done with any remembered item: finding it, tracing it, and erasing it."""
+"""Searches, traces and erases items of any kind."""
 
 from collections.abc import Mapping, Sequence
 from datetime import date
+from pathlib import Path
 from typing import NamedTuple
 
 from looseends.model.decisions import Decision
@@ -12,10 +13,11 @@ from looseends.services.decisions.registry import Registry
 from looseends.services.ids import the_one
 from looseends.services.lessons.library import lesson_of
 from looseends.services.tasks import task_list
-from looseends.services.workspace import Workspace
+from looseends.services.workspace import Workspace, open_workspace
+from looseends.store.event_log import AGENT, Access
 
 _ITEM_TYPES = ("loop", "claim", "keep", "dismissal", "lesson")
-_SUMMARISED = ("keep", "dismissal", "lesson")
+_OTHER_TYPES = ("keep", "dismissal", "lesson")
 
 
 class Summary(NamedTuple):
@@ -27,7 +29,7 @@ class Summary(NamedTuple):
 
 class Trace(NamedTuple):
     id: str
-    standing: Decision | Task | Summary
+    item: Decision | Task | Summary
     item_events: ItemEvents
 
 
@@ -39,7 +41,7 @@ def search(workspace: Workspace, registry: Registry, query: str) -> list[Trace]:
 
 
 def traces(workspace: Workspace, registry: Registry, prefix: str) -> list[Trace]:
-    """Return each item or decision record whose id starts so."""
+    """Return each item or decision record whose id has this prefix."""
     stored = workspace.log.about(workspace.log.items_starting(prefix.lower()))
     ids = [
         item
@@ -51,16 +53,16 @@ def traces(workspace: Workspace, registry: Registry, prefix: str) -> list[Trace]
     return _others(workspace, stored) + decided
 
 
-def summary_of(standing: Decision | Task | Summary) -> Summary:
-    if isinstance(standing, Decision):
-        return Summary(standing.id, "decision", standing.status, standing.title)
-    return Summary(standing.id, standing.kind, standing.state, standing.text)
+def summary_of(item: Decision | Task | Summary) -> Summary:
+    if isinstance(item, Decision):
+        return Summary(item.id, "decision", item.status, item.title)
+    return Summary(item.id, item.kind, item.state, item.text)
 
 
 def forget(workspace: Workspace, prefixes: Sequence[str]) -> list[tuple[str, bool, str | None]]:
     """Return each item, whether it had been shared, and the file that it was read from."""
     chosen = {
-        the_one(prefix, _erasable(workspace, prefix), "remembered item", "search"): None
+        the_one(prefix, _erasable(workspace, prefix), "remembered item", "store search"): None
         for prefix in prefixes
     }
     stated = {
@@ -72,8 +74,20 @@ def forget(workspace: Workspace, prefixes: Sequence[str]) -> list[tuple[str, boo
     return [(item, workspace.log.forget(item), sources.get(item)) for item in chosen]
 
 
+def are_tasks(folder: Path, prefixes: Sequence[str]) -> bool:
+    """Tell whether each prefix matches a task, and no keep or dismissal."""
+    # `task drop` sees every event, so this must too, not only those that hooks deliver.
+    with open_workspace(folder, access=Access(patience=AGENT.patience)) as workspace:
+        for prefix in prefixes:
+            matches = workspace.log.about(workspace.log.items_starting(prefix.lower())).values()
+            types = {event.type for item_events in matches for event in item_events.events}
+            if "loop" not in types or not types.isdisjoint(("keep", "dismissal")):
+                return False
+    return True
+
+
 def _erasable(workspace: Workspace, prefix: str) -> list[str]:
-    """One that is forgotten already counts, so that an erasure that was cut short can be finished."""
+    """Forgotten items are included, so that an interrupted erasure can be finished."""
     candidates = workspace.log.items_starting(prefix.lower())
     stored = workspace.log.about(candidates)
     return [item for item in candidates if item not in stored or stored[item].first(*_ITEM_TYPES)]
@@ -82,7 +96,7 @@ def _erasable(workspace: Workspace, prefix: str) -> list[str]:
 def _others(workspace: Workspace, by_item: Mapping[str, ItemEvents]) -> list[Trace]:
     """Return the items that are not decisions."""
     found: list[Task | Summary] = [*task_list.tasks_in(workspace, by_item, date.today())]
-    found += (_summary(item, one) for item, one in by_item.items() if one.first(*_SUMMARISED))
+    found += (_summary(item, one) for item, one in by_item.items() if one.first(*_OTHER_TYPES))
     return [Trace(one.id, one, by_item[one.id]) for one in found]
 
 

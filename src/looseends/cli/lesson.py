@@ -1,4 +1,4 @@
-"""Commands on lessons, and on finding out whether they help."""
+"""The `looseends lesson` commands."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,6 +8,8 @@ from typing import Any
 import click
 
 from looseends.cli import options, output, session
+from looseends.evaluation.effects.misses import Account, record_miss
+from looseends.evaluation.effects.output import miss_as_json, miss_as_text
 from looseends.evaluation.trials import output as measured
 from looseends.evaluation.trials import runner
 from looseends.model.lessons import ALWAYS_CAPACITY, Because, Lesson, LessonState, Trigger, TriggerKind
@@ -17,7 +19,7 @@ from looseends.text.display import printable
 
 _ONE_TRIGGER = "Give one trigger: --on-path, --on-command, --on-prompt, --on-check or --always."
 _occasion = click.option(
-    "--occasion", metavar="TEXT", help="A task on which it applies, as a user would put it."
+    "--occasion", metavar="TEXT", help="A request to which it applies, as a user would put it."
 )
 _DESCRIPTION = (
     click.option("--on-path", metavar="GLOB", multiple=True, help="Deliver it when such a file comes up."),
@@ -34,15 +36,16 @@ _DESCRIPTION = (
     click.option(
         "--because", type=click.Choice([str(one) for one in Because]), help="Why an agent needs it."
     ),
-    click.option("--occasion-path", metavar="PATH", help="For trials: a file that the task opens."),
-    click.option("--occasion-command", metavar="TEXT", help="For trials: a command that the task leads to."),
+    click.option("--occasion-path", metavar="PATH", help="For trials: a file that the request opens."),
+    click.option(
+        "--occasion-command", metavar="TEXT", help="For trials: a command that the request leads to."
+    ),
     click.option("--question", metavar="TEXT", help="For trials: how to ask about it directly."),
     click.option("--answer", metavar="REGEX", help="For trials: what a right answer to that has in it."),
     click.option("--must", metavar="REGEX", help="For trials: what a good run has in it."),
     click.option("--must-not", metavar="REGEX", help="For trials: what a good run lacks."),
     click.option("--graded", type=click.Choice(["answer", "diff"]), help="Where those two are looked for."),
 )
-_some_ids = click.argument("prefixes", metavar="ID...", nargs=-1, required=True)
 _new_text = click.option("--text", metavar="TEXT", help="Word it anew.")
 _one_id = click.argument("prefix", metavar="ID")
 
@@ -53,24 +56,16 @@ def _described(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-@click.group()
-def lesson() -> None:
-    """Keep what an agent should do on some occasion, with a trigger that brings it up.
-
-    Example: looseends lesson add "Install with pnpm, never npm." --on-command "npm (i|install)"
-    Example: looseends lesson list
-    """
-
-
-@lesson.command()
+@click.command()
 @click.argument("text")
 @_described
 @options.as_json
 @click.pass_obj
 def add(folder: Path, /, text: str, as_json: bool, **given: Any) -> None:
-    """Keep a lesson, for the team.
+    """Record a lesson, for the team.
 
     Example: looseends lesson add "Never edit a released migration." --on-path "migrations/"
+    Example: looseends lesson add "Install with pnpm, never npm." --on-command "npm (i|install)"
     """
     trigger = _required(_trigger(given))
     with session.workspace(folder) as workspace:
@@ -78,7 +73,7 @@ def add(folder: Path, /, text: str, as_json: bool, **given: Any) -> None:
     session.answer(as_json, {"id": id_}, f"added {id_}")
 
 
-@lesson.command()
+@click.command()
 @click.argument("text")
 @_occasion
 @options.as_json
@@ -93,7 +88,7 @@ def propose(folder: Path, text: str, occasion: str | None, as_json: bool) -> Non
     session.answer(as_json, {"id": id_}, f"proposed {id_}")
 
 
-@lesson.command()
+@click.command()
 @_one_id
 @_new_text
 @_described
@@ -111,7 +106,7 @@ def adopt(folder: Path, /, prefix: str, as_json: bool, **given: Any) -> None:
     session.answer(as_json, {"id": adopted.id}, shown.as_page(adopted))
 
 
-@lesson.command()
+@click.command()
 @_one_id
 @_new_text
 @_described
@@ -131,7 +126,7 @@ def change(folder: Path, /, prefix: str, as_json: bool, **given: Any) -> None:
     session.answer(as_json, {"id": found.id}, f"changed {found.id}")
 
 
-@lesson.command("list")
+@click.command("list")
 @click.option("--all", "everything", is_flag=True, help="Also those that were retired.")
 @options.as_json
 @click.pass_obj
@@ -155,7 +150,7 @@ def list_(folder: Path, everything: bool, as_json: bool) -> None:
     session.answer(as_json, content, shown.as_table(found, used))
 
 
-@lesson.command()
+@click.command()
 @_one_id
 @options.as_json
 @click.pass_obj
@@ -172,7 +167,7 @@ def show(folder: Path, prefix: str, as_json: bool) -> None:
     session.answer(as_json, content, "\n".join([shown.as_page(found), *summaries]))
 
 
-@lesson.command()
+@click.command()
 @session.ids
 @click.option("--name", metavar="NAME", help="Go by this reader's trials, not those of the last one tried.")
 @options.as_json
@@ -192,9 +187,9 @@ def judge(folder: Path, prefixes: tuple[str, ...], name: str | None, as_json: bo
     session.answer(as_json, {"lessons": [measured.judgement_row(one) for one in judged]}, text)
 
 
-def _state_command(name: str, state: LessonState, done: str, summary: str) -> None:
-    @lesson.command(name, help=f"{summary}\n\nExample: looseends lesson {name} 7b00")
-    @_some_ids
+def _state_command(name: str, state: LessonState, done: str, summary: str) -> click.Command:
+    @click.command(name, help=f"{summary}\n\nExample: looseends lesson {name} 7b00")
+    @session.required_ids
     @session.reason
     @options.as_json
     @click.pass_obj
@@ -206,14 +201,18 @@ def _state_command(name: str, state: LessonState, done: str, summary: str) -> No
         lines = (printable(f"{done}  {one.id}  {one.text}") for one in chosen)
         session.answer(as_json, {"ids": [one.id for one in chosen]}, "\n".join(lines))
 
+    return command
 
-_state_command("store", LessonState.STORED, "stored", "Keep lessons without delivering them.")
-_state_command("retire", LessonState.RETIRED, "retired", "Retire lessons, or turn candidates down.")
-_state_command("restore", LessonState.DELIVERED, "restored", "Bring stored or retired lessons back.")
+
+store = _state_command("store", LessonState.STORED, "stored", "Keep lessons without delivering them.")
+retire = _state_command("retire", LessonState.RETIRED, "retired", "Retire lessons, or turn candidates down.")
+restore = _state_command(
+    "restore", LessonState.DELIVERED, "restored", "Bring stored or retired lessons back."
+)
 
 
 @click.command()
-@_some_ids
+@session.required_ids
 @click.option("--reader", metavar="COMMAND", required=True, help="It gets each prompt on standard input.")
 @click.option("--name", metavar="NAME", help="The model behind it, under which results are kept.")
 @click.option(
@@ -229,7 +228,7 @@ _state_command("restore", LessonState.DELIVERED, "restored", "Bring stored or re
 def trial(folder: Path, /, prefixes: tuple[str, ...], save: str | None, as_json: bool, **given: Any) -> None:
     """Measure whether lessons change what a reader does. If it is interrupted, run it again to go on.
 
-    Example: looseends trial 7b00 --reader "claude -p" --hooks
+    Example: looseends lesson trial 7b00 --reader "claude -p" --hooks
     """
     request = runner.Request(save=None if save is None else folder / save, **given)
     with session.workspace(folder) as workspace, _progress() as advance:
@@ -241,7 +240,7 @@ def trial(folder: Path, /, prefixes: tuple[str, ...], save: str | None, as_json:
 
 @contextmanager
 def _progress() -> Iterator[Callable[[int, int], None]]:
-    """It shows no grades, as a trial that is stopped for looking bad would bias those that are kept."""
+    """It shows no grades: stopping the trials that look bad would bias the results."""
     with output.progress_bar() as bar:
 
         def advance(done: int, total: int) -> None:
@@ -274,3 +273,35 @@ def _details(given: dict[str, Any]) -> dict[str, str]:
 def _warn_of_problems(found: Sequence[Lesson]) -> None:
     skipped = (one for one in found if one.problem and one.state is not LessonState.RETIRED)
     session.warn(*(f"the trigger of lesson {one.id} is skipped: {one.problem}" for one in skipped))
+
+
+@click.command()
+@click.argument("prefix", metavar="LESSON")
+@click.argument("note")
+@click.option("--path", "paths", metavar="PATH", multiple=True, help="A file that the agent was working on.")
+@click.option("--command", metavar="TEXT", default="", help="The command that it ran. It is not run again.")
+@click.option("--prompt", metavar="TEXT", default="", help="What it had been asked.")
+@click.option("--session", "thread", metavar="ID|FILE", default="", help="Its session id, or its transcript.")
+@options.as_json
+@click.pass_obj
+def miss(
+    folder: Path,
+    prefix: str,
+    note: str,
+    paths: tuple[str, ...],
+    command: str,
+    prompt: str,
+    thread: str,
+    as_json: bool,
+) -> None:
+    """Record that a lesson should have applied and did not, and see if its trigger would have fired.
+
+    Example: looseends lesson miss 3fa9 "It installed with npm again" --command "npm i zod"
+    """
+    warnings: list[str] = []
+    with session.workspace(folder) as workspace:
+        found = record_miss(
+            workspace, folder, prefix, Account(note, paths, command, prompt, thread), warnings
+        )
+    session.warn(*warnings)
+    session.answer(as_json, miss_as_json(found), miss_as_text(found))
