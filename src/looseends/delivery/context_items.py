@@ -11,6 +11,7 @@ from looseends.model.lessons import Lesson, TriggerKind
 from looseends.model.saved_scan import SavedFinding, SavedKeep
 from looseends.model.scan import KeepKind
 from looseends.model.tasks import Task
+from looseends.text.sentences import sentences_in
 
 _SPOKEN = (keys.SAID, keys.RUN)
 _BROUGHT_IN = (*_SPOKEN, keys.ADDED)
@@ -154,10 +155,8 @@ def _areas(paths: Sequence[str]) -> list[str]:
 
 def _gist(decision: Decision) -> str:
     """A record's title may name only the topic, so its first sentence goes with it."""
-    paragraph = (
-        " ".join(decision.statement.strip().partition("\n\n")[0].split()) if decision.is_record else ""
-    )
-    first = re.split(r"(?<=[.!?]) ", paragraph)[0]
+    paragraph = decision.statement.strip().partition("\n\n")[0] if decision.is_record else ""
+    first = next(iter(sentences_in(" ".join(paragraph.split()))), "")
     return "" if first.rstrip(".") in decision.title else first
 
 
