@@ -17,6 +17,11 @@ from compatibility.steps import Player, title_of
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the installed entries need a POSIX sh")
 
 FOLDERS = sorted(RELEASES.iterdir())
+# Results of a release that were wrong, and have been corrected.
+CORRECTED = (
+    ".last_day was None, and is '2999-01-01'",  # a keep's year had to start with 19 or 20
+    ".last_day was None, and is {'date': '2999-01-01'}",
+)
 CHAPTERS = sorted(RELEASES.glob("*/answers/*.json"))
 EVENT_TYPES = (
     "claim verdict supersession loop state keep dismissal lesson trial miss correction reading forget"
@@ -60,6 +65,7 @@ def test_each_answer_holds_what_the_release_answered(chapter, tmp_path, request)
             f"{title_of(step)}: {loss}{player.complaint}"
             for step in json.loads(chapter.read_bytes())
             for loss in losses(step["answer"], player.take(step))
+                if not loss.endswith(CORRECTED)
         ]
     assert not lost, "\n".join(lost)
 
