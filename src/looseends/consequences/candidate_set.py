@@ -76,7 +76,7 @@ class CandidateSet:
             for candidate in candidates:
                 if all(found.reason in _STILL_A_MATCH for found in candidate.suppressions):
                     used.update(candidate.keeps)
-        findings = sorted(_without_twins(findings), key=_urgency)
+        findings = sorted(_without_duplicates(findings), key=_urgency)
         return GateResults(tuple(findings), tuple(rejected), tuple(self._unused(used)), tuple(kept))
 
     def _with_dismissals(self, case: RemovalCandidates) -> Iterator[Candidate]:
@@ -107,14 +107,14 @@ class CandidateSet:
         )
 
     def _unused(self, used: set[Keep]) -> Iterator[Keep]:
-        """A sentence counts only if it names a retired thing; otherwise it may be about anything."""
+        """Yield the keeps that matched nothing. A sentence counts only if it names a retired subject."""
         for rule in self._project.keeps:
             is_meant = rule.is_marker or (not rule.lines and any(map(rule.names, self._retired)))
             if is_meant and rule.keep not in used:
                 yield rule.keep
 
 
-# A keep over a place that these already excuse is redundant, but it has not lost its subject.
+# A keep whose place is suppressed only for these reasons is redundant, but is not reported as unused.
 _STILL_A_MATCH = (Reason.SHIM, Reason.REMOVAL_TEST, Reason.HISTORY, Reason.WRITTEN_LATER, Reason.DISMISSED)
 
 
@@ -123,32 +123,22 @@ def _in_order(places: Sequence[Place | None]) -> tuple[Place, ...]:
 
 
 def _is_live(removal: Removal) -> bool:
-    """Whether a plain scan would come across the lead too, so that `--explain` changes no keep's scope."""
-    is_retired = not removal.suppression and removal.basis in (
-        Basis.REMOVED_DECLARATION,
-        Basis.ACCEPTED_DECISION,
-    )
-    return is_retired and any(
-        not (found.suppression or found.occurrence.document.historical) for found in removal.mentions
-    )
+    """Whether a scan without `--explain` finds this removal too. Only those may narrow a keep's scope."""
+    is_stated = removal.basis in (Basis.REMOVED_DECLARATION, Basis.ACCEPTED_DECISION)
+    unsuppressed = (found.occurrence.document for found in removal.mentions if not found.suppression)
+    return is_stated and not removal.suppression and any(not file.historical for file in unsuppressed)
 
 
-def _without_twins(findings: list[Finding]) -> list[Finding]:
-    """A tool is often a dependency too, and one retired thing makes one finding."""
+def _without_duplicates(findings: list[Finding]) -> list[Finding]:
+    """Drop each dependency finding that is also reported as a tool."""
     tools = {finding.subject.lower() for finding in findings if finding.subject_kind is SubjectKind.TOOL}
-    return [
-        finding
-        for finding in findings
-        if finding.subject_kind is not SubjectKind.DEPENDENCY or finding.subject not in tools
-    ]
+    dependency = SubjectKind.DEPENDENCY
+    return [one for one in findings if one.subject_kind is not dependency or one.subject not in tools]
 
 
 def _urgency(finding: Finding) -> tuple[int, int, str]:
-    return (
-        finding.current[0].setting.rank,
-        -(finding.expected.observed_at or date.min).toordinal(),
-        finding.subject,
-    )
+    day = finding.expected.observed_at or date.min
+    return finding.current[0].setting.rank, -day.toordinal(), finding.subject
 
 
 def _difference(removal: Removal, places: Sequence[Place], progress: Progress | None) -> str:

@@ -1,4 +1,4 @@
-"""Turning a finder's leads into candidates, by adding the evidence that applies to every kind of subject."""
+"""Turning a removal into candidates, by adding the suppressions that apply to every kind of subject."""
 
 from collections.abc import Collection, Iterator
 from datetime import timedelta
@@ -19,45 +19,40 @@ _DRAFTING = timedelta(days=14)  # a note may be written while its decision is st
 
 
 class EvidenceCollector:
-    """The search for cancelling evidence about one lead."""
+    """Collects the suppressions and keeps for each mention of one removal."""
 
     def __init__(self, project: Project, removal: Removal, retired: Collection[str]) -> None:
         self._project = project
         self._removal = removal
         about = (rule for rule in project.keeps if rule.is_about(removal.subject.name, retired))
         self._keeps = [rule for rule in about if removal.change or not self._is_older_than_the_decision(rule)]
-        self._shims = {
-            mention.occurrence.document: mention.occurrence for mention in removal.mentions if mention.is_shim
-        }
+        shims = (mention.occurrence for mention in removal.mentions if mention.is_shim)
+        self._shims = {shim.document: shim for shim in shims}
         self._ages = Ages(project, removal.change) if removal.change else None
 
     def candidates(self) -> Iterator[Candidate]:
         removal, name = self._removal, self._removal.subject.name
         expected = removal.expected
-        is_ignored = name in self._project.tree.settings.ignore_subjects
-        ignored = (
-            Suppression(Reason.IGNORED, Evidence("ignore-subjects", "looseends.toml")) if is_ignored else None
-        )
-        objected = [
+        ignored = None
+        if name in self._project.tree.settings.ignore_subjects:
+            ignored = Suppression(Reason.IGNORED, Evidence("ignore-subjects", "looseends.toml"))
+        judged = [
             (mention, self._suppressions(mention, ignored))
             for mention in _one_per_line(removal)
             if self._project.thorough or mention.is_shim or not (removal.suppression or mention.suppression)
         ]
         unexcused = [
-            m.occurrence for m, found in objected if all(one.reason is Reason.WRITTEN_LATER for one in found)
+            m.occurrence for m, found in judged if all(one.reason is Reason.WRITTEN_LATER for one in found)
         ]
-        # With a shim the thing does go on working, and a keep says that somebody knows of it.
-        is_explained = self._shims or any(rule.names(name) for rule in self._keeps)
+        # A shim or a keep already explains why the name is still in use.
+        has_shim = bool(self._shims)
+        is_explained = has_shim or any(rule.names(name) for rule in self._keeps)
         persistence = None if is_explained else persists(self._project, removal, unexcused)
-        for mention, suppressions in objected:
+        for mention, suppressions in judged:
             occurrence = mention.occurrence
             if persistence and not (mention.broken and removal.subject.kind is SubjectKind.PATH):
                 suppressions.append(persistence)
-            covering = (
-                rule
-                for rule in self._keeps
-                if rule.covers(name, occurrence, bool(self._shims), mention.is_shim)
-            )
+            covering = (one for one in self._keeps if one.covers(name, occurrence, has_shim, mention.is_shim))
             yield Candidate(
                 subject=removal.subject,
                 expected=expected,
@@ -69,21 +64,21 @@ class EvidenceCollector:
             )
 
     def _is_older_than_the_decision(self, rule: KeepRule) -> bool:
-        """An old note that left "docs/" alone was about other work, unless it names this subject."""
+        """Whether the keep predates the decision without naming its subject, and so was about other work."""
         if rule.is_marker or rule.lines or rule.names(self._removal.subject.name):
             return False
         written, decided = self._project.history.last_written(rule.path), self._removal.expected.observed_at
         return bool(written and decided and decided - written > _DRAFTING)
 
     def _suppressions(self, mention: Mention, ignored: Suppression | None) -> list[Suppression]:
-        cancelled = None if mention.is_shim else self._cancelled(mention)
-        return list(filter(None, (self._removal.suppression, mention.suppression, ignored, cancelled)))
+        general = None if mention.is_shim else self._general_suppression(mention)
+        return list(filter(None, (self._removal.suppression, mention.suppression, ignored, general)))
 
     def _is_keep_note(self, mention: Mention) -> bool:
         return any(rule.states(mention.occurrence) for rule in self._keeps)
 
-    def _cancelled(self, mention: Mention) -> Suppression | None:
-        """Return the first evidence that the mention is right as it stands. The dearest test comes last."""
+    def _general_suppression(self, mention: Mention) -> Suppression | None:
+        """Return the first general suppression that applies to the mention. The slowest check comes last."""
         occurrence, document = mention.occurrence, mention.occurrence.document
         if self._is_keep_note(mention):
             return Suppression(Reason.KEEP_NOTE, occurrence.evidence)
@@ -101,7 +96,7 @@ class EvidenceCollector:
             return None
         if suppression := tells_history(occurrence, self._removal.replacement, self._project.keeps):
             return suppression
-        # A decision binds what is written after it, too.
+        # A decision also applies to lines written after it, so only a commit has `_ages`.
         is_old = mention.broken or self._ages is None or self._ages.predates(occurrence)
         return None if is_old else Suppression(Reason.WRITTEN_LATER, occurrence.evidence)
 
@@ -109,8 +104,7 @@ class EvidenceCollector:
 def _one_per_line(removal: Removal) -> list[Mention]:
     """Keep the strongest mention on each line."""
     by_line: dict[tuple[str, int], Mention] = {}
-    for mention in sorted(
-        removal.mentions, key=lambda found: (found.suppression is not None, not found.broken)
-    ):
+    ranked = sorted(removal.mentions, key=lambda found: (found.suppression is not None, not found.broken))
+    for mention in ranked:
         by_line.setdefault(mention.line, mention)
     return [by_line[line] for line in sorted(by_line)]

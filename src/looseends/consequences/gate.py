@@ -25,12 +25,12 @@ class Gate:
 
     def judge(self, candidate: Candidate, today: date) -> Suppression | None:
         """Return what stops the candidate, or None to admit it."""
-        standing = [found for found in self._suppressions(candidate, today) if found.reason in self.enforces]
-        return min(standing, key=lambda found: self.enforces.index(found.reason), default=None)
+        enforced = [found for found in self._suppressions(candidate, today) if found.reason in self.enforces]
+        return min(enforced, key=lambda found: self.enforces.index(found.reason), default=None)
 
     @property
     def enforces_everything(self) -> bool:
-        """If so, a scan may drop a lead at the first suppression."""
+        """Whether every reason is enforced, so that a scan may drop a removal at its first suppression."""
         return set(self.enforces) == set(Reason)
 
     def without(self, *stages: Stage, name: str | None = None) -> Self:
@@ -47,20 +47,17 @@ class Gate:
             return
         if not (expected.source and current.path and current.line >= 1):
             yield Suppression(Reason.UNTRACEABLE, Evidence(expected.statement))
-        yield from (
-            found for found in candidate.suppressions if found.reason is Reason.UNSETTLED
-        )  # it says why
+        # This goes before the general one below, because its evidence says why the decision is unsettled.
+        yield from (found for found in candidate.suppressions if found.reason is Reason.UNSETTLED)
         if expected.basis in _UNSTATED:
             yield Suppression(_UNSTATED[expected.basis], Evidence(expected.statement))
         if candidate.last_seen and (today - candidate.last_seen).days > self.oldest_evidence_days:
             yield Suppression(Reason.STALE, Evidence(f"last seen {candidate.last_seen}", current.path))
         in_force = [keep for keep in candidate.keeps if keep.holds_on(today)]
         yield from (Suppression(Reason[keep.kind.name], keep.evidence) for keep in in_force)
-        # A shim that was kept until a date has outstayed its purpose after that date.
+        # Once its keeps have expired, a shim is listed too.
         overdue = bool(candidate.keeps) and not in_force
-        yield from (
-            found for found in candidate.suppressions if not (overdue and found.reason is Reason.SHIM)
-        )
+        yield from (one for one in candidate.suppressions if not (overdue and one.reason is Reason.SHIM))
 
 
 # A released version is never edited. A change is a new version, replayed before it becomes the default.

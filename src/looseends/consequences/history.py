@@ -15,7 +15,7 @@ from looseends.git.snapshot import Snapshot
 from looseends.model.scan import WORKING_TREE
 from looseends.store.cache import Cache
 
-_LONGEST_TRACE = 80  # steps; a commit that rewrote the whole tree would otherwise make all files kin
+_LONGEST_TRACE = 80  # steps; a commit that rewrote the whole tree would otherwise link all files
 
 ProgressCallback = Callable[[str, int, int], None]
 """Called with the name of a step, how much of it is done, and how much there is."""
@@ -112,19 +112,19 @@ def _alike(one: str, other: str) -> bool:
 
 @dataclass(frozen=True)
 class Work:
-    """The work to read."""
+    """The commits and uncommitted changes from which a history is read."""
 
     tip: Commit
     commits: Sequence[Commit]
     uncommitted: Sequence[FilePatch]
     today: date
     base: Snapshot | None = None
-    """What a merge may have brought in, and the work is not to blame for."""
+    """Under `--base`, the base's files. Edits that a merge took from them are left out."""
 
 
 def read_history(repository: Repository, work: Work, cache: Cache, on_progress: ProgressCallback) -> History:
     stored = cache.get_many([commit.id for commit in work.commits])
-    # A commit with no parent takes nothing away. At a shallow clone's edge that can change.
+    # Parentless commits remove nothing. They are not cached, as deepening a clone gives them parents.
     edits = {c.id: list(map(Edit._make, stored[c.id])) for c in work.commits if c.parents and c.id in stored}
     unread = [commit for commit in work.commits if commit.parents and commit.id not in edits]
     whole = 0
@@ -139,14 +139,13 @@ def read_history(repository: Repository, work: Work, cache: Cache, on_progress: 
     changes = [Change(WORKING_TREE, work.tip.id, work.today, "", _own(pending, work.base, is_merging), age=0)]
     for age, commit in enumerate(work.commits, 1):
         own = _own(edits.get(commit.id, []), work.base, is_merge=len(commit.parents) > 1)
-        changes.append(
-            Change(commit.id, next(iter(commit.parents), None), commit.date, commit.summary, own, age)
-        )
+        parent = next(iter(commit.parents), None)
+        changes.append(Change(commit.id, parent, commit.date, commit.summary, own, age))
     return History(changes, unseen=len(unread) - whole)
 
 
 def _own(edits: list[Edit], base: Snapshot | None, is_merge: bool) -> list[Edit]:
-    """Leave out what a merge only brought into line with the base."""
+    """Return the edits, without those by which a merge only took the base's version of a file."""
     if base is None or not is_merge:
         return edits
     return [edit for edit in edits if base.blobs.get(edit.new_path or edit.old_path or "") != edit.new_blob]

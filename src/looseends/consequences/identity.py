@@ -13,8 +13,8 @@ from looseends.model.settings import ScanSettings
 from looseends.text.identifiers import folded
 
 _SLUG = r"(?P<slug>[\w.-]+/[\w.-]+)"
-_HOME = re.compile(rf"(?:github\.com|gitlab\.com|codeberg\.org|bitbucket\.org|github)[:/]{_SLUG}")
-_HOME_LINE = re.compile(r"(?i)repo|source|homepage|^module|\burl\b|issues|bugs")
+_REPOSITORY = re.compile(rf"(?:github\.com|gitlab\.com|codeberg\.org|bitbucket\.org|github)[:/]{_SLUG}")
+_REPOSITORY_LINE = re.compile(r"(?i)repo|source|homepage|^module|\burl\b|issues|bugs")
 # A link that is pinned to a tag or a commit stays right for ever.
 _FILE_URL = re.compile(
     rf"(?:https?:)?//[\w.-]+/{_SLUG}/(?:-/)?(?:(?:blob|tree|raw|edit|src)/)?(?:refs/heads/|branch/)?"
@@ -24,6 +24,7 @@ _PROGRAM = re.compile(
     r"""(?:\bprog(?:_name)?\s*=\s*|program\s*\.name\(|\.scriptName\(|NewFlagSet\()["']([\w.-]+)"""
 )
 _RELATIVE_MODULES = ("crate", "self", "super", "@", "~")
+_SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".sh", ".rb")
 _LINKS_THAT_PROVE = 3
 
 
@@ -60,11 +61,7 @@ class Identity:
         for path in self._tree.files:
             if entry := re.search(r"(?:^|/)(?:bin|cmd)/([\w-]+)|(?:^|/)(manage\.py)$", path):
                 commands.add(entry[1] or entry[2])
-            elif (
-                role_of(path) is Role.SOURCE
-                and path.endswith((".py", ".js", ".mjs", ".sh", ".rb"))
-                and path.count("/") < 2
-            ):
+            elif role_of(path) is Role.SOURCE and path.endswith(_SCRIPT_SUFFIXES) and path.count("/") < 2:
                 commands.add(path.rpartition("/")[2])  # as in `python cli.py`
         for hint in ("prog", "prog_name", "program", "scriptName", "NewFlagSet"):
             for document in self._tree.holding(hint):
@@ -83,8 +80,8 @@ class Identity:
         slugs = {_slug(found[1]) for url in lines if (found := re.search(r"([\w.-]+/[\w.-]+?)/?$", url))}
         package_names = {folded(_short(name)) for name in self.packages}
         for path in self.manifests:
-            for line in filter(_HOME_LINE.search, self._tree.documents[path].lines):
-                stated = {_slug(slug) for slug in _HOME.findall(line)}
+            for line in filter(_REPOSITORY_LINE.search, self._tree.documents[path].lines):
+                stated = {_slug(slug) for slug in _REPOSITORY.findall(line)}
                 slugs.update(slug for slug in stated if folded(slug.partition("/")[2]) in package_names)
         return slugs or self._slugs_by_links(package_names)
 
@@ -105,16 +102,16 @@ class Identity:
             return True
         if module.startswith(tuple(f"{package}/" for package in self.packages)) or module in self.packages:
             return module not in sys.stdlib_module_names
-        return (first in self.packages and first not in sys.stdlib_module_names) or f"{module}.".startswith(
-            self.java_packages
-        )
+        is_own_package = first in self.packages and first not in sys.stdlib_module_names
+        return is_own_package or f"{module}.".startswith(self.java_packages)
+
+    def is_named_among(self, words: list[str]) -> bool:
+        return any(folded(word) in self.names for word in words)
 
     def is_foreign(self, name: str) -> bool:
         """Whether a qualifier such as `asyncio` in `asyncio.gather` names somebody else's package."""
-        known = (
-            name in sys.stdlib_module_names or name in ("std", "core") or folded(name) in self.dependencies
-        )
-        return known and folded(name) not in self.names
+        is_standard = name in sys.stdlib_module_names or name in ("std", "core")
+        return (is_standard or folded(name) in self.dependencies) and folded(name) not in self.names
 
     def python_module(self, path: str) -> str:
         segments = path.removesuffix(".py").removesuffix("/__init__").split("/")
@@ -126,11 +123,8 @@ class Identity:
     @cached_property
     def java_packages(self) -> tuple[str, ...]:
         folders = {path.rpartition("/")[0] for path in self._tree.files if path.endswith(".java")}
-        return tuple(
-            sorted(
-                {re.sub(r"^(?:.*/)?(?:java|src)/", "", folder).replace("/", ".") + "." for folder in folders}
-            )
-        )
+        packages = {re.sub(r"^(?:.*/)?(?:java|src)/", "", folder).replace("/", ".") for folder in folders}
+        return tuple(sorted(f"{package}." for package in packages))
 
     @cached_property
     def _titles(self) -> list[str]:
@@ -139,7 +133,7 @@ class Identity:
         return [spelling for title in titles if title for spelling in (title[1], title[1].lower())]
 
     def _slugs_by_links(self, package_names: set[str]) -> set[str]:
-        """With no remote or manifest to say, go by a repository's name, or by where its links lead."""
+        """Infer the slugs from links that have a package's name, or that lead to files of this tree."""
         targets = defaultdict(set)
         named = set()
         for document in dict.fromkeys(self._tree.holding("blob") + self._tree.holding("tree")):

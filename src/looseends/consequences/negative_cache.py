@@ -1,9 +1,8 @@
-"""Remembering what led nowhere, so that a rescan follows up only what has changed.
+"""The names that gave no removal in the last scan, so that a rescan checks only what has changed.
 
-Nearly every nominated name is a negative result: it is alive, or unmentioned, or was never declared. That
-depends on the files that hold it and the commits that lost it. So it stays a negative result until a change
-touches a file that holds it, or something that every name depends on. A name that one file proves alive
-has that file as its witness, and stays a negative result until the witness changes.
+Nearly every name from the prefilter is still in use, unmentioned, or was never declared. That result
+holds until a change touches a file with the name, or the context that all names depend on. If one
+file proves that a name is in use, the result holds until that file changes.
 """
 
 import hashlib
@@ -15,10 +14,11 @@ from looseends.consequences.files.tree import Tree
 from looseends.consequences.history import Change, History
 from looseends.text import identifiers
 
+_KEY = "negative cache"
 _MOST_EDITS = 300  # beyond this, starting afresh is quicker
 
-_Witnesses = dict[str, str | None]
-"""For each name, the path of its witness, if it has one."""
+_Proofs = dict[str, str | None]
+"""For each name, the path of the file that proves it in use, if there is one."""
 
 
 class NegativeCache:
@@ -28,16 +28,15 @@ class NegativeCache:
         self._uncommitted, *commits = history.changes
         self._tip = self._uncommitted.parent
         historical = [path for path, document in tree.documents.items() if document.historical]
-        self._context = fingerprint(
-            context, historical, history.unseen, commits[-1].source if commits else None
-        )
-        stored = (enabled and tree.cache.get("dead ends")) or {}
+        oldest = commits[-1].source if commits else None
+        self._context = fingerprint(context, historical, history.unseen, oldest)
+        stored = (enabled and tree.cache.get(_KEY)) or {}
         since = list(takewhile(lambda change: change.source != stored.get("tip"), history.changes))
         is_usable = stored.get("context") == self._context and len(since) <= len(commits)
-        self._known: dict[str, _Witnesses] = {}
+        self._known: dict[str, _Proofs] = {}
         if is_usable and sum(len(change.edits) for change in since) <= _MOST_EDITS:
             self._known = self._untouched(stored["topics"], since)
-        self._found: dict[str, _Witnesses] = {}
+        self._found: dict[str, _Proofs] = {}
 
     def unknown(self, topic: str, names: Iterable[str]) -> list[str]:
         """Return the names that have to be followed up."""
@@ -45,27 +44,26 @@ class NegativeCache:
         self._found[topic] = {name: known[name] for name in wanted & known.keys()}
         return sorted(wanted - known.keys())
 
-    def note(self, topic: str, name: str, witness: str | None = None) -> None:
-        self._found[topic].setdefault(name, witness)
+    def note(self, topic: str, name: str, proof: str | None = None) -> None:
+        self._found[topic].setdefault(name, proof)
 
     def save(self) -> None:
-        """Store what is true of the last commit, whatever becomes of the uncommitted changes."""
+        """Store the results that hold for the last commit, without those that uncommitted changes affect."""
         if self._enabled and len(self._uncommitted.edits) <= _MOST_EDITS:
             topics = self._untouched(self._found, [self._uncommitted])
-            self._tree.cache.put("dead ends", {"tip": self._tip, "context": self._context, "topics": topics})
+            self._tree.cache.put(_KEY, {"tip": self._tip, "context": self._context, "topics": topics})
 
-    def _untouched(self, topics: dict[str, _Witnesses], changes: Sequence[Change]) -> dict[str, _Witnesses]:
-        edited = {
-            path for change in changes for edit in change.edits for path in (edit.old_path, edit.new_path)
-        }
+    def _untouched(self, topics: dict[str, _Proofs], changes: Sequence[Change]) -> dict[str, _Proofs]:
+        edits = (edit for change in changes for edit in change.edits)
+        edited = {path for edit in edits for path in (edit.old_path, edit.new_path)}
         if not edited:
             return topics
         touched = {_squeezed(term) for term in set(self._terms(changes))}
         return {
             topic: {
-                name: witness
-                for name, witness in names.items()
-                if not (witness in edited if witness else _is_among(name, touched))
+                name: proof
+                for name, proof in names.items()
+                if not (proof in edited if proof else _is_among(name, touched))
             }
             for topic, names in topics.items()
         }

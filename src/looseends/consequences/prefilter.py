@@ -1,6 +1,6 @@
-"""The cheap first look at a patch: which terms might it have retired?
+"""The prefilter: a cheap pass over a patch for the terms that it may have retired.
 
-Nomination is generous. A parser confirms only the few terms that the tree still mentions.
+It lets too many through on purpose. A parser confirms only the few terms that the tree still mentions.
 """
 
 import re

@@ -17,7 +17,7 @@ _RUN_UP = timedelta(days=30)
 
 
 def progress_of(project: Project, removal: Removal, places: tuple[Place, ...]) -> Progress | None:
-    """Count lines of the project's own code. Imports are left out: each only serves the calls below it."""
+    """Count the migrated callers in the project's source. Import lines do not count."""
     if removal.change is None or removal.subject.kind not in (SubjectKind.SYMBOL, SubjectKind.PARAMETER):
         return None
     name = removal.subject.name
@@ -40,17 +40,11 @@ def _sources_before(project: Project, removal: Removal, cause: Change) -> list[D
         for edit in change.edits:
             if blobs.pop(edit.new_path or "", None) or removal.subject.name in edit.lost:
                 blobs |= {edit.old_path: edit.old_blob} if edit.old_path and edit.old_blob else {}
-    versions = (
-        project.tree.version(path, blob) for path, blob in blobs.items() if role_of(path) is Role.SOURCE
-    )
-    return [document for document in versions if document]
+    sources = ((path, blob) for path, blob in blobs.items() if role_of(path) is Role.SOURCE)
+    return [document for path, blob in sources if (document := project.tree.version(path, blob))]
 
 
 def _callers(project: Project, document: Document, name: str) -> set[int]:
     declared = {found.first for found in project.outlines.parsed(document).by_name.get(name, ())}
-    occurrences = (
-        occurrence
-        for occurrence in code_usage.code_occurrences(document, name)
-        if occurrence.region is Region.CODE
-    )
-    return {occurrence.index for occurrence in occurrences if not _IMPORT.match(occurrence.line)} - declared
+    in_code = (one for one in code_usage.code_occurrences(document, name) if one.region is Region.CODE)
+    return {one.index for one in in_code if not _IMPORT.match(one.line)} - declared

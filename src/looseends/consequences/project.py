@@ -1,3 +1,5 @@
+"""`Project`: the tree, history, keeps and decisions that the finders read."""
+
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -31,7 +33,7 @@ class Project:
     negative_cache: NegativeCache
     on_progress: ProgressCallback = lambda *_: None
     thorough: bool = False
-    """Follow up even what is already objected to, to explain it or for a gate that is more lenient."""
+    """Also check what is already suppressed, for `--explain` or a more lenient gate."""
     rulings: Rulings
     retirements: Sequence["Retirement"]
     decided_before_base: Collection[str]
@@ -45,9 +47,8 @@ class Project:
         """Return the evidence that a file is a decision record, an index of them, or an ingested note."""
         is_record = self._decision_files.get(document.path)
         is_index = document.folder in self._record_folders
-        if (
-            is_record or (or_note and (is_index or is_record is not None))
-        ) and not self.tree.is_declared_live(document.path):
+        applies = is_record or (or_note and (is_index or is_record is not None))
+        if applies and not self.tree.is_declared_live(document.path):
             return Evidence("it records decisions", document.path)
         return None
 
@@ -65,6 +66,7 @@ class Project:
         return {folder for folder, share in shares.items() if share > 0}
 
     def tracked(self, step: str, items: Sequence[T]) -> Iterator[T]:
+        """Yield the items, and report progress before each."""
         for done, item in enumerate(items):
             self.on_progress(step, done, len(items))
             yield item
@@ -78,12 +80,8 @@ class Project:
         return is_current and self.tree.is_listable(document) and not document.is_garbled
 
     def occurrences(self, name: str) -> list[Occurrence]:
-        return [
-            occurrence
-            for document in self.tree.holding(name)
-            if self.searches(document)
-            for occurrence in document.find(name)
-        ]
+        documents = filter(self.searches, self.tree.holding(name))
+        return [occurrence for document in documents for occurrence in document.find(name)]
 
     def before(self, event: Event) -> Document | None:
         return self.tree.version(event.edit.old_path, event.edit.old_blob)

@@ -1,4 +1,4 @@
-"""What a finder hands over."""
+"""`Removal`, a retired subject with its mentions, which is what a finder returns."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ class Mention:
 
     @property
     def line(self) -> tuple[str, int]:
-        return self.occurrence.document.path, self.occurrence.index + 1
+        return self.occurrence.path, self.occurrence.index + 1
 
     @property
     def is_shim(self) -> bool:
@@ -39,7 +39,7 @@ class Removal:
     replacement: str | None = None
     basis: Basis = Basis.REMOVED_DECLARATION
     suppression: Suppression | None = None
-    """What speaks against every mention at once."""
+    """A suppression that applies to all the mentions."""
 
     @property
     def change(self) -> Change | None:
@@ -64,8 +64,12 @@ def suppressed(occurrence: Occurrence, reason: Reason, evidence: Evidence | None
     return Mention(occurrence, Suppression(reason, evidence or occurrence.evidence))
 
 
+def mention_if(counts: bool, occurrence: Occurrence, otherwise: Reason) -> Mention:
+    return Mention(occurrence) if counts else suppressed(occurrence, otherwise)
+
+
 def worth_confirming(project: Project, mentions: Iterable[Mention]) -> bool:
-    """Confirming a removal reads old files, so it waits until a mention could be listed."""
+    """Whether any mention could be listed. Confirming a removal reads old files, which is slow."""
     return any(project.thorough or mention.suppression is None for mention in mentions)
 
 
@@ -73,4 +77,4 @@ class RemovalCandidates(NamedTuple):
     removal: Removal
     candidates: Sequence[Candidate]
     causes: tuple[Removal, ...] = ()
-    """All the leads that were joined to make this one."""
+    """The removals that were merged to make this one."""

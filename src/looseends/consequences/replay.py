@@ -31,6 +31,7 @@ def score(condition: str, admits: Admits, tasks: Sequence[ReplayTask]) -> Score:
     right = [[case for case in cases if case.genuine] for cases in admitted]
     wanted = [sum(case.genuine for case in task.cases) for task in tasks]
     found = [case.candidate for cases in right for case in cases]
+    is_cited = (bool(one.expected and one.expected.source and one.current) for one in found)
     return Score(
         condition=condition,
         precision=_mean(_ratio(len(r), len(a)) for r, a in zip(right, admitted, strict=True)),
@@ -39,9 +40,7 @@ def score(condition: str, admits: Admits, tasks: Sequence[ReplayTask]) -> Score:
         harmful_tasks=sum(any(case.harmful for case in cases) for cases in admitted),
         tasks=len(tasks),
         abstention=_mean(float(not a) for a, w in zip(admitted, wanted, strict=True) if not w),
-        evidence_correctness=_mean(
-            float(bool(c.expected and c.expected.source and c.current)) for c in found
-        ),
+        evidence_correctness=_mean(map(float, is_cited)),
     )
 
 

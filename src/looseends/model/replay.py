@@ -22,7 +22,7 @@ class ReplayTask:
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    """A ratio with nothing under the line is None."""
+    """A gate's results on the tasks. A ratio whose denominator is zero is None."""
 
     condition: str
     precision: float | None

@@ -8,7 +8,7 @@ from looseends.model.scan import Expectation, Suppression
 
 @dataclass(frozen=True)
 class Retirement:
-    """A thing that a decision gives up, or a setting all of whose other values it gives up."""
+    """A name that a decision retires, or a setting for which it rules out every other value."""
 
     name: str
     decision: str
@@ -17,8 +17,8 @@ class Retirement:
     replacement: str | None = None
     assignment: Assignment | None = None
     environment: str | None = None
-    """The only one in which the decision holds."""
+    """The only environment in which the decision holds."""
     is_gradual: bool = False
     """The thing is only deprecated, so the code may go on providing it."""
     suppression: Suppression | None = None
-    """Why it asks nothing today."""
+    """Why the decision is not in force today."""

@@ -1,4 +1,4 @@
-"""What the last scan found, in the few words that hooks need. They never walk history themselves."""
+"""The last scan's findings, in the short form that hooks read."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -21,7 +21,7 @@ class Baseline:
     """For each finding's id, how many of its places each file had."""
 
     def holds(self, finding: Finding) -> bool:
-        """A known finding that has spread to more places is news again."""
+        """Whether the finding is known, and has no more places in any file than it had then."""
         return _places(finding) <= self.places.get(finding.id, Counter())
 
 
@@ -32,9 +32,8 @@ def parse_baseline(data: bytes | None, name: str) -> Baseline:
     _refuse_newer(text, name)
     try:
         rows = json.loads(text)["loops"]
-        return Baseline(
-            {row["id"]: Counter({path: int(n) for path, n in row["places"].items()}) for row in rows}
-        )
+        places = {row["id"]: Counter({path: int(n) for path, n in row["places"].items()}) for row in rows}
+        return Baseline(places)
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
         raise LooseEndsError(f"{name} is not a baseline; restore it, or run `looseends baseline`") from None
 
@@ -44,20 +43,16 @@ def write_baseline(root: Path, name: str, findings: Iterable[Finding]) -> None:
     if not file.resolve().is_relative_to(root):
         raise LooseEndsError(f"{name} leads out of the repository through a link; choose another path")
     # A baseline with merge markers may be rewritten. A newer format, or some other file, may not.
-    if (
-        file.is_file()
-        and (existing := file.read_bytes())
-        and _refuse_newer(decode(existing) or "", name) is None
-    ):
+    existing = file.read_bytes() if file.is_file() else b""
+    if existing and _refuse_newer(decode(existing) or "", name) is None:
         raise LooseEndsError(
             f"{name} is not a baseline, so it was left alone; delete it or name another file"
         )
     # Sorted, one finding a line, so that the file diffs and merges well.
+    ordered = sorted(findings, key=lambda finding: (finding.subject, finding.id))
     rows = [
-        json.dumps(
-            {"id": finding.id, "subject": finding.subject, "places": dict(sorted(_places(finding).items()))}
-        )
-        for finding in sorted(findings, key=lambda finding: (finding.subject, finding.id))
+        json.dumps({"id": one.id, "subject": one.subject, "places": dict(sorted(_places(one).items()))})
+        for one in ordered
     ]
     text = f'{{"format": {FORMAT}, "loops": [' + ",".join(f"\n  {row}" for row in rows) + "\n]}\n"
     try:

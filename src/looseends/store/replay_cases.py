@@ -30,10 +30,8 @@ def read_tasks(file: Path) -> list[ReplayTask]:
     try:
         data = tomllib.loads(decode_whole(file.read_bytes(), str(file)))
         cases = {name: _case(name, table) for name, table in data["cases"].items()}
-        return [
-            ReplayTask(_day(data["standpoint"]), tuple(cases[name] for name in names))
-            for names in data["tasks"]
-        ]
+        tasks = (tuple(cases[name] for name in names) for names in data["tasks"])
+        return [ReplayTask(_day(data["standpoint"]), task) for task in tasks]
     except OSError as error:
         raise LooseEndsError(f"cannot read {file}: {error.strerror}; name a file of cases") from None
     except KeyError as error:

@@ -1,1 +1,1 @@
-"""What decisions retired, whether or not a commit removed anything. Imported only if there are some."""
+"""Finding what decisions retired. Imported only when the repository has such decisions."""

@@ -34,7 +34,7 @@ def unit_named(word: str | None) -> str | None:
 
 
 def differs(decided: str, decided_unit: str | None, given: str, given_unit: str | None) -> bool:
-    """Whether no reading makes the two the same. What cannot be compared does not differ."""
+    """Whether the values differ however their units are read. False if they cannot be compared."""
     one, other = _number(decided), _number(given)
     if one is None or other is None:
         is_comparable = decided[:1].isdigit() == given[:1].isdigit()
@@ -48,7 +48,7 @@ def differs(decided: str, decided_unit: str | None, given: str, given_unit: str 
 
 
 def _readings(number: Fraction, unit: str | None, scale: dict[str, Fraction]) -> set[Fraction]:
-    """A bare number may be in any unit."""
+    """Return the amounts that a number may stand for. Without a unit, it may be in any of the scale's."""
     return {number * size for size in ([scale[unit]] if unit else scale.values())}
 
 

@@ -20,17 +20,14 @@ def words_in(text: str) -> list[str]:
 
 
 def environment_at(occurrence: Occurrence) -> str | None:
-    """The nearest wording wins: the line, the keys or headings above it, and then the path."""
+    """Return the environment named by the line, else by the keys or headings above it, else by the path."""
     document = occurrence.document
-    line = (
-        occurrence.line
-        if document.is_prose
-        else document.code[occurrence.start - len(occurrence.before) : occurrence.end]
-    )
-    around = (
-        [occurrence.passage, *reversed(occurrence.headings)] if document.is_prose else parents_of(occurrence)
-    )
-    for text in (line, *around, *reversed(document.path.split("/"))):
+    if document.is_prose:
+        texts = [occurrence.line, occurrence.passage, *reversed(occurrence.headings)]
+    else:
+        line = document.code[occurrence.start - len(occurrence.before) : occurrence.end]
+        texts = [line, *parents_of(occurrence)]
+    for text in (*texts, *reversed(document.path.split("/"))):
         if named := {ENVIRONMENTS[word] for word in words_in(text) if word in ENVIRONMENTS}:
             return " and ".join(sorted(named))
     return None

@@ -1,4 +1,4 @@
-"""The finder for decisions."""
+"""The finder that turns each retirement by a decision into a removal."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,7 +21,7 @@ def find(project: Project) -> Iterator[Removal]:
         if retirement.decision in project.decided_before_base:
             ages = Ages(project, project.history.changes[-1])
             new = [found for found in mentions if not ages.predates(found.occurrence)]
-            # An old shim comes along, since it excuses its tests, but it is no news by itself.
+            # Old shims are kept beside new mentions, because a shim suppresses its tests.
             mentions = [found for found in mentions if found.is_shim or found in new] if new else []
         if mentions:
             expected = retirement.expected

@@ -1,4 +1,4 @@
-"""One retired thing makes one finding, however many commits and decisions retire it."""
+"""Merging the commits and decisions that retire the same subject, so that they make one finding."""
 
 import re
 from collections import defaultdict
@@ -27,15 +27,13 @@ def joined(cases: Sequence[RemovalCandidates]) -> Iterator[RemovalCandidates]:
 
 
 def _join(decided: Sequence[RemovalCandidates], by_commits: Sequence[RemovalCandidates]) -> RemovalCandidates:
-    """A commit shows what the name meant, so it judges the lines that it knows, apart from their age."""
-    suppressed = {
-        m.line for case in by_commits for m in case.removal.mentions if m.suppression and not m.is_shim
-    }
+    """Merge the cases. A commit's verdict on a line wins, unless it rests only on the line's age."""
+    mentions = (mention for case in by_commits for mention in case.removal.mentions)
+    suppressed = {mention.line for mention in mentions if mention.suppression and not mention.is_shim}
     lines: dict[_Line, Candidate] = {}
     for found in (found for case in decided for found in case.candidates if _line(found) not in suppressed):
-        lines[_line(found)] = min(
-            lines.get(_line(found), found), found, key=lambda one: len(one.suppressions)
-        )
+        known = lines.get(_line(found), found)
+        lines[_line(found)] = min(known, found, key=lambda one: len(one.suppressions))
     for found in (found for case in by_commits for found in case.candidates):
         is_only_late = found.suppressions and all(map(is_about_age, found.suppressions))
         if not (is_only_late and _line(found) in lines):
@@ -52,12 +50,12 @@ def _join(decided: Sequence[RemovalCandidates], by_commits: Sequence[RemovalCand
 
 
 def _first(decided: RemovalCandidates, by_commits: Sequence[RemovalCandidates]) -> RemovalCandidates:
-    """The earlier cause names the finding, so that its id stays when the other arrives."""
+    """Return the earlier cause. It names the finding, so the id does not change when the other is added."""
     day = decided.removal.expected.observed_at
-    earlier = (
-        case for case in by_commits if case.removal.change and not (day and day < case.removal.change.date)
-    )
-    return next(earlier, decided)
+    for case in by_commits:
+        if case.removal.change and not (day and day < case.removal.change.date):
+            return case
+    return decided
 
 
 def _identity(subject: Subject) -> object:
@@ -68,7 +66,7 @@ def _identity(subject: Subject) -> object:
 
 
 def _is_a_removal(removal: Removal) -> bool:
-    """Whether a commit retired the thing, and a plain scan would come across that too."""
+    """Whether a commit retired the subject, and a scan without `--explain` finds that too."""
     is_retired = not removal.suppression and removal.basis is Basis.REMOVED_DECLARATION
     current = (found for found in removal.mentions if not found.occurrence.document.historical)
     return is_retired and any(found.is_shim or not found.suppression for found in current)

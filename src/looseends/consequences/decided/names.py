@@ -33,7 +33,7 @@ def subject_of(retirement: Retirement) -> Subject:
 
 
 def occurrences_of(project: Project, subject: Subject) -> list[Occurrence]:
-    """An identifier has one spelling. A product has many: `SQLite` is `sqlite3` and `SQLITE_PATH` too."""
+    """Find an identifier as spelled, and a product in any spelling: `SQLite`, `sqlite3`, `SQLITE_PATH`."""
     name = subject.name
     if subject.kind not in _PRODUCTS and not re.fullmatch(r"[A-Z][A-Za-z]+", name):
         return project.occurrences(name)

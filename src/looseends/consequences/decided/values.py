@@ -1,6 +1,6 @@
 """Lines that give a decided setting another value.
 
-Equal numbers alone are coincidence, so a line needs the whole key, and the same environment.
+A number can match by chance, so a line must name the whole key and the same environment.
 """
 
 import re
@@ -51,7 +51,7 @@ def key_in(text: str) -> frozenset[str]:
 
 def contradictions(project: Project, assignment: Assignment) -> Iterator[Mention]:
     key = key_in(assignment.setting)
-    # Everything has a "timeout", so one word is a key only together with its environment.
+    # One word, such as "timeout", is too common to be a key unless an environment comes with it.
     if len(key) < (1 if environment_in(assignment.setting) else 2):
         return
     decided_unit = assignment.unit or _unit_in(assignment.setting)
@@ -74,9 +74,8 @@ def in_another_environment(case: tuple[Occurrence, Assignment]) -> bool:
 def not_given_as_the_value(case: tuple[Occurrence, Assignment]) -> bool:
     """An example, a former value and one beside the decided value are not claims about today."""
     occurrence, assignment = case
-    is_beside = re.search(
-        rf"(?<![\w.]){re.escape(assignment.value)}(?!\w)", occurrence.before + occurrence.after
-    )
+    rest = occurrence.before + occurrence.after
+    is_beside = re.search(rf"(?<![\w.]){re.escape(assignment.value)}(?!\w)", rest)
     is_told = any(cues.found(name, occurrence.before) for name in ("example", "past", "supposition"))
     return occurrence.is_written and bool(is_beside or is_told)
 
@@ -85,11 +84,8 @@ def _holding(project: Project, key: frozenset[str]) -> Iterable[Document]:
     first, *others = (project.tree.holding_part(word if word.isascii() else "") for word in sorted(key))
     shared = set(first).intersection(*others)
     # Tests and examples choose their own values.
-    return (
-        found
-        for found in first
-        if found in shared and project.searches(found) and found.role not in (Role.TEST, Role.EXAMPLE)
-    )
+    searched = (found for found in first if found in shared and project.searches(found))
+    return (found for found in searched if found.role not in (Role.TEST, Role.EXAMPLE))
 
 
 def _lines_with(document: Document, key: frozenset[str]) -> list[int]:
@@ -110,9 +106,9 @@ def _values(
             unit = entry["unit"] or _unit_in(entry["key"]) or _unit_in(entry["remark"] or "")
             yield occurrence, entry["number"] or entry["value"], unit
             return
-    for named in (
-        re.finditer(rf"(?=([`*]|{CUES.source('particle')}? |[:=]))", line) if document.is_prose else ()
-    ):
+    if not document.is_prose:
+        return
+    for named in re.finditer(rf"(?=([`*]|{CUES.source('particle')}? |[:=]))", line):
         stated = _STATED.match(line, named.start())
         if stated and _ends_with(line[: named.start()], key, own):
             occurrence = Occurrence(document, start + stated.start("value"), start + stated.end("value"))
@@ -122,7 +118,7 @@ def _values(
 
 
 def _is_keyed(occurrence: Occurrence, written: str, key: frozenset[str], own: set[str]) -> bool:
-    """`window` under `rollback:` is the rollback window, and so is `ACME_ROLLBACK_WINDOW` in acme."""
+    """Whether the entry sets the key, with its parent keys and without the project's name as a prefix."""
     if not (words := key_in(written) - (own - key)) <= key:
         return False
     return key <= words.union(*map(key_in, parents_of(occurrence)))

@@ -148,15 +148,10 @@ def declared_near(document: Document, name: str, kinds: Collection[SubjectKind])
     """Return the declarations of one name, reading only the text around it."""
     offsets = occurrences(document.code, name)
     # Such a name is quoted, an attribute, or a shell variable.
-    windows = {
-        (max(0, at - _BEFORE), at + len(name) + _AFTER) for at in offsets if document.code[at - 1] in "\"'.{"
-    }
-    found = (
-        declaration
-        for window in sorted(windows)[:_WINDOWS]
-        for declaration in _declared(document, kinds, *window)
-    )
-    return list(dict.fromkeys(declaration for declaration in found if declaration.name == name))
+    starts = (at for at in offsets if document.code[at - 1] in "\"'.{")
+    windows = {(max(0, at - _BEFORE), at + len(name) + _AFTER) for at in starts}
+    found = (one for window in sorted(windows)[:_WINDOWS] for one in _declared(document, kinds, *window))
+    return list(dict.fromkeys(one for one in found if one.name == name))
 
 
 def _declared(

@@ -107,7 +107,7 @@ def _setup_py(document: Document) -> Manifest:
     given += [(ast.unparse(node.targets[0]), node.value) for node in nodes if isinstance(node, ast.Assign)]
 
     def strings(node: ast.AST) -> list[str]:
-        """Leave out a dict's keys, which name extras."""
+        """Return the string constants under a node, without dict keys, which name extras."""
         if isinstance(node, ast.Constant):
             return [node.value] if isinstance(node.value, str) else []
         children = node.values if isinstance(node, ast.Dict) else ast.iter_child_nodes(node)
@@ -131,31 +131,25 @@ def _setup_cfg(document: Document) -> Manifest:
     except configparser.Error as error:
         raise ValueError from error
     entries = [(section, key, value) for section in config for key, value in config[section].items()]
-    lists = (
-        value
-        for section, key, value in entries
-        if "require" in f"{section} {key}" and key != "python_requires"
-    )
+    required = ((key, value) for section, key, value in entries if "require" in f"{section} {key}")
+    lists = (value for key, value in required if key != "python_requires")
+    scripts = (value for _, key, value in entries if key.endswith("scripts"))
     return Manifest(
         packages=[value for section, key, value in entries if (section, key) == ("metadata", "name")],
-        commands=[
-            name for _, key, value in entries if key.endswith("scripts") for name in _COMMAND.findall(value)
-        ],
+        commands=[name for value in scripts for name in _COMMAND.findall(value)],
         dependencies=_requirements(line for value in lists for line in value.splitlines()),
     )
 
 
 def _requirements_txt(document: Document) -> Manifest:
-    """A compiled file holds mostly the dependencies of dependencies, so it declares none."""
+    """Read a requirements file. A compiled one lists mostly indirect dependencies, so it declares none."""
     names = _requirements(document.lines)
     # Without its header, it still pins every package, and says of most what requires them.
     is_annotated = 2 * document.text.count("# via") > len(names) >= _FEWEST_COMPILED
     is_compiled = is_annotated and document.code.count("==") >= len(names)
-    return (
-        Manifest()
-        if is_compiled or _COMPILED_BY.search(document.text[:400])
-        else Manifest(dependencies=names)
-    )
+    if is_compiled or _COMPILED_BY.search(document.text[:400]):
+        return Manifest()
+    return Manifest(dependencies=names)
 
 
 def _cargo(document: Document) -> Manifest:
@@ -170,10 +164,8 @@ def _cargo(document: Document) -> Manifest:
 
 def _go_mod(document: Document) -> Manifest:
     modules = re.findall(r"(?m)^module\s+(\S+)", document.text)
-    return Manifest(
-        packages=modules,
-        dependencies=re.findall(r"(?m)^(?:require)?[ \t]+(\S+/\S+) v\S+$", document.text),
-    )
+    required = re.findall(r"(?m)^(?:require)?[ \t]+(\S+/\S+) v\S+$", document.text)
+    return Manifest(packages=modules, dependencies=required)
 
 
 def _pom(document: Document) -> Manifest:

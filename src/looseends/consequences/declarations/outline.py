@@ -71,11 +71,8 @@ class Outlines:
     def conventional(self, path: str | None, blob: str | None, kind: SubjectKind) -> list[Declaration]:
         """Return the declarations that a manifest or a library call makes."""
         if manifests.is_manifest(path or ""):
-            return [
-                found
-                for found in self._remember("manifest", path, blob, manifests.declared)
-                if found.kind is kind
-            ]
+            declared = self._remember("manifest", path, blob, manifests.declared)
+            return [found for found in declared if found.kind is kind]
         return self._remember(kind, path, blob, lambda document: declared_by_convention(document, kind))
 
     def named(
@@ -83,9 +80,7 @@ class Outlines:
     ) -> list[Declaration]:
         """Return the declarations of one name. This parses the file only if it has to."""
         if _SPELLED_OUT.isdisjoint(kinds):
-            return [
-                found for kind in kinds for found in self.conventional(path, blob, kind) if found.name == name
-            ]
+            return [one for kind in kinds for one in self.conventional(path, blob, kind) if one.name == name]
 
         def read(document: Document) -> list[Declaration]:
             found = declared_near(document, name, kinds)
@@ -122,13 +117,12 @@ class Outlines:
 
 
 def _may_declare(occurrence: Occurrence) -> bool:
-    if _ONLY_A_USE.search(occurrence.before[-10:]) or (
-        occurrence.before.endswith(".") and not re.match(r" ?[=:]", occurrence.after)
-    ):
+    is_member_access = occurrence.before.endswith(".") and not occurrence.precedes(r" ?[=:]")
+    if is_member_access or _ONLY_A_USE.search(occurrence.before[-10:]):
         return False
     return occurrence.region is Region.CODE
 
 
 def _revive(rows: list[Declaration]) -> list[Declaration]:
-    """JSON gives lists and strings back for tuples and enums."""
+    """Rebuild declarations from the lists and strings that the JSON cache returns."""
     return [Declaration(name, _KINDS[kind], scope, first, last) for name, kind, scope, first, last in rows]

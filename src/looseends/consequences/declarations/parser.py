@@ -57,12 +57,9 @@ def parse(text: str, language: Language) -> Parsed:
     for mark, node, scopes in _with_scopes(marks):
         if mark == "inherits" and scopes:
             heirs.append(scopes[-1].name)
-        elif (
-            mark in _NAMES
-            and node.start_byte not in aliases
-            and (found := _declare(mark, node, scopes, language))
-        ):
-            declarations.append(found)
+        elif mark in _NAMES and node.start_byte not in aliases:
+            found = _declare(mark, node, scopes, language)
+            declarations += [found] if found else []
     return Parsed(list(dict.fromkeys(declarations)), imports, heirs, any(m == "wildcard" for m, _ in marks))
 
 
@@ -76,7 +73,7 @@ def _compile(language: Language) -> tuple["Parser", "Query"]:
 
 
 def _with_scopes(marks: list[tuple[str, "Node"]]) -> Iterator[tuple[str, "Node", list[_Scope]]]:
-    """Sweep through the file with a stack, which is far quicker than climbing from each node."""
+    """Yield each capture with its enclosing scopes. A stack is far quicker than climbing from each node."""
     scopes: list[_Scope] = []
     for mark, node in marks:
         while scopes and scopes[-1].node.end_byte <= node.start_byte:

@@ -1,4 +1,4 @@
-"""Telling code that is there for old callers from code that is meant to be used."""
+"""Recognising shims: declarations and warnings that exist only for old callers."""
 
 import re
 from bisect import bisect_left
@@ -13,7 +13,7 @@ from looseends.model.scan import SubjectKind
 from looseends.text import identifiers
 
 _ATTRIBUTE = re.compile(r"\s*(?:@|#\[)")
-_SUPPRESSION = re.compile(r"allow\(|expect\(|Suppress|ignore|nolint|disable")
+_LINT_PRAGMA = re.compile(r"allow\(|expect\(|Suppress|ignore|nolint|disable")
 _RECOMMENDS = re.compile(r"\b(?:use|to|by|with|called|of)\W{1,6}(?:\w+\.)*$", re.IGNORECASE)
 # Between a name and a warning about it: its call, closing quotes, and a few plain words.
 _LINK = r"(?:\([^()]{0,40}\)|=\S{0,12})?\W{0,6}(?:(?!use\b|instead\b)[A-Za-z]++\W{1,40}+){0,5}"
@@ -33,24 +33,20 @@ def is_marked_as_shim(document: Document, declaration: Declaration) -> bool:
         lead -= 1
     for index in _hinted(document, lead, last if last - first < _SHORT_BODY else first):
         line = document.lines[index].replace(name, "")
-        if cues.found("deprecation", line) and not _SUPPRESSION.search(line):
+        if cues.found("deprecation", line) and not _LINT_PRAGMA.search(line):
             return not _is_about_a_parameter(document.lines[first], line)
     return _warns_about("\n".join(document.lines[first + 1 : min(last, first + 30) + 1]), name)
 
 
 def is_warning(occurrence: Occurrence) -> bool:
-    """Whether the code here is part of turning users away from the name."""
+    """Whether the occurrence is part of a deprecation warning about the name."""
     document = occurrence.document
-    first, last = (
-        max(0, occurrence.index - _WARNING_REACH),
-        min(occurrence.index + _WARNING_REACH, len(document.lines) - 1),
-    )
+    first = max(0, occurrence.index - _WARNING_REACH)
+    last = min(occurrence.index + _WARNING_REACH, len(document.lines) - 1)
     if not _hinted(document, first, last):
         return False
-    start, end = (
-        max(document.starts[first], occurrence.start - 1000),
-        min(document.starts[last + 1], occurrence.end + 1000),
-    )
+    start = max(document.starts[first], occurrence.start - 1000)
+    end = min(document.starts[last + 1], occurrence.end + 1000)
     ends = _warnings_about(document.code[start:end], occurrence.text)
     return any(document.region_at(start + offset - 1) is Region.STRING for offset in ends)
 
@@ -71,7 +67,7 @@ def _warns_about(text: str, name: str) -> bool:
 
 
 def _warnings_about(text: str, name: str) -> Iterator[int]:
-    """Yield the end of each phrase which says that this name, and not a neighbour, is on its way out."""
+    """Yield the end of each phrase that calls this name, and not a neighbouring one, deprecated."""
     for start in identifiers.occurrences(text, name):
         warning = _warning().match(text, start + len(name))
         if warning and not _RECOMMENDS.search(text[max(0, start - 40) : start]):

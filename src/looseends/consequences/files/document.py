@@ -1,4 +1,4 @@
-"""A text file, and questions about a position in it."""
+"""`Document`, a text file with its structure, and `Occurrence`, a place in it that names something."""
 
 import re
 from bisect import bisect_right
@@ -50,7 +50,7 @@ class Document:
         self.text = text
         self.historical = historical
         self.is_garbled = UNREADABLE in text
-        """Its names can be read, but not the words around them, so nothing in it is listed."""
+        """It has undecodable bytes. Its names still count as in use, but nothing in it is listed."""
         self.name = path.rpartition("/")[2]
         self.stem = self.name.partition(".")[0]
         self.folder = path.rpartition("/")[0]
@@ -66,7 +66,7 @@ class Document:
 
     @cached_property
     def is_setup(self) -> bool:
-        """Whether the file configures or runs the project, as opposed to being it."""
+        """Whether the file configures or runs the project, as opposed to being its source."""
         return self.role in (Role.CI, Role.CONFIG) or (not self.is_prose and self.syntax is Syntax.SHELL)
 
     @cached_property
@@ -124,9 +124,7 @@ class Document:
         return bisect_right(self.starts, offset) - 1
 
     def find(self, name: str) -> list["Occurrence"]:
-        return [
-            Occurrence(self, start, start + len(name)) for start in identifiers.occurrences(self.text, name)
-        ]
+        return [Occurrence(self, at, at + len(name)) for at in identifiers.occurrences(self.text, name)]
 
     def occurrence_on(self, index: int) -> "Occurrence":
         return Occurrence(self, self.starts[index], self.starts[index])
@@ -167,10 +165,8 @@ class Document:
         """Return the lines between the headings before and after a line."""
         headings = self.layout.headings
         after = bisect_right(headings, index, key=_START)
-        return range(
-            headings[after - 1].line if after else 0,
-            headings[after].line if headings[after : after + 1] else len(self.lines),
-        )
+        stop = headings[after].line if after < len(headings) else len(self.lines)
+        return range(headings[after - 1].line if after else 0, stop)
 
     @cached_property
     def _chains(self) -> list[list[Heading]]:
@@ -243,6 +239,30 @@ class Occurrence:
     def after(self) -> str:
         return self.document.text[self.end : self.end + _REACH].partition("\n")[0]
 
+    @property
+    def path(self) -> str:
+        return self.document.path
+
+    @property
+    def role(self) -> Role:
+        return self.document.role
+
+    def follows(self, pattern: str) -> bool:
+        """Whether the pattern is found in `before`. End it with `$` to make it adjacent."""
+        return re.search(pattern, self.before) is not None
+
+    def precedes(self, pattern: str) -> bool:
+        """Whether `after` starts with the pattern."""
+        return re.match(pattern, self.after) is not None
+
+    def is_between(self, openers: str, closers: str) -> bool:
+        """Whether one of the openers is the character before, and one of the closers the one after."""
+        return self.before.endswith(tuple(openers)) and self.after.startswith(tuple(closers))
+
+    def line_without_name(self, index: int) -> str:
+        """Return the start of a line without this name, so that the name is not taken for a cue."""
+        return self.document.lines[index][:300].replace(self.text, "")
+
     def following(self, start: int, end: int) -> "Occurrence":
         """Return the occurrence for a stretch of `after`."""
         return Occurrence(self.document, self.end + start, self.end + end)
@@ -251,6 +271,20 @@ class Occurrence:
     def is_written(self) -> bool:
         """Whether this is text for people, as opposed to code that runs."""
         return self.region not in (Region.CODE, Region.STRING)
+
+    @property
+    def is_running_text(self) -> bool:
+        return self.region in (Region.PROSE, Region.COMMENT)
+
+    @property
+    def is_live_setup(self) -> bool:
+        """Whether this is in CI, config or a shell script, outside its comments."""
+        return self.document.is_setup and not self.is_written
+
+    @property
+    def is_reference_entry(self) -> bool:
+        """Whether this is in a heading, a table row or a directive."""
+        return self.is_heading or self.before.lstrip().startswith(("|", ".. "))
 
     @property
     def code_span(self) -> str | None:

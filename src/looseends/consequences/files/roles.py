@@ -111,9 +111,8 @@ def role_of(path: str) -> Role:
 
 def _role_of_text(path: str) -> Role:
     folder, _, name = path.lower().rpartition("/")
-    is_guide = folder.startswith(("doc", "website", "spec")) or (
-        name.startswith("readme") and "/" not in folder
-    )
+    is_top_readme = name.startswith("readme") and "/" not in folder
+    is_guide = is_top_readme or folder.startswith(("doc", "website", "spec"))
     if f"{folder}/" in _TEST and not is_guide:
         return Role.DATA
     return Role.CONFIG if name.endswith(".txt") and path in _CONFIG else Role.DOCS

@@ -95,7 +95,7 @@ class Tree:
         return is_historical(path) or self._is_in_an_older_version(path) or self._historical.match(path)
 
     def _is_in_an_older_version(self, path: str) -> bool:
-        """`docs/v1/` is frozen if `docs/v2/` stands beside it, and `docs/1.4/` if any other pages do."""
+        """Whether the page is in `docs/v1/` while `docs/v2/` exists, or in a folder such as `docs/1.4/`."""
         match = _VERSION_FOLDER.search(path) if role_of(path) is Role.DOCS else None
         if match is None:
             return False
@@ -117,7 +117,7 @@ class Tree:
     def _load(self, path: str, blob: str) -> Document | None:
         data = self.snapshot.read_blob(blob)
         text = None if data is None else decode(data)
-        if text is None or REPORT_SIGNATURE in text[:400]:  # it names retired things, and keeps none alive
+        if text is None or REPORT_SIGNATURE in text[:400]:  # skip saved looseends reports
             return None
         return Document(path, blob, text, self.is_historical(path), self.cache)
 

@@ -23,9 +23,8 @@ class WordIndex:
         # A word's files are one string of numbers, which is parsed only if the word is asked for.
         self._postings = dict(zip(vocabulary.split(), postings.split(), strict=True))
         self._fresh = _invert(fresh)
-        if sum(len(found.text) for found in fresh) > _STALE_SHARE * sum(
-            len(d.text) for d in documents.values()
-        ):
+        size = sum(len(document.text) for document in documents.values())
+        if sum(len(document.text) for document in fresh) > _STALE_SHARE * size:
             self._store(documents.values(), cache)
 
     def holders(self, word: str) -> list[Document]:

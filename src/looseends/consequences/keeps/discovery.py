@@ -32,12 +32,11 @@ def discover_keeps(tree: Tree, tags: Tags) -> list[KeepRule]:
             tree.cache.put(_key(document), sentences := list(_keeping(document)))
         markers = list(_markers(document, tags))
         rules += markers
-        # What a release said that it kept, it kept for that release.
+        # A sentence in a changelog applied to that release only.
         if not (document.historical and _CHANGELOG.search(document.path)):
             marked = {rule.stated_on.start for rule in markers}
-            rules += [
-                rule for rule in _rules(document, sentences, tree, tags) if marked.isdisjoint(rule.stated_on)
-            ]
+            written = _rules(document, sentences, tree, tags)
+            rules += [rule for rule in written if marked.isdisjoint(rule.stated_on)]
     return rules
 
 
@@ -47,18 +46,14 @@ def _markers(document: Document, tags: Tags) -> Iterator[KeepRule]:
         if not match or match.start(1) != len(occurrence.before) or occurrence.region is not Region.COMMENT:
             continue
         reason = re.sub(r"\s*(?:-->|\*/\}?|\"{3}).*", "", occurrence.line[match.end() :])
-        alone = not occurrence.line[: match.start()].strip(" \t{") and not re.search(
-            r"-->\s*\S", occurrence.after
-        )
-        lines = (
-            extent.block_after(document, occurrence.index)
-            if alone
-            else range(occurrence.index, occurrence.index + 1)
-        )
+        starts_line = not occurrence.line[: match.start()].strip(" \t{")
+        alone = starts_line and not re.search(r"-->\s*\S", occurrence.after)
+        index = occurrence.index
+        lines = extent.block_after(document, index) if alone else range(index, index + 1)
         subject = re.match(r"\s*`([^`]+)`", reason)
         yield replace(
             _rule(occurrence, _kind_of(reason) or KeepKind.PRESERVED, reason, reason, tags),
-            stated_on=range(occurrence.index, occurrence.index + alone),
+            stated_on=range(index, index + alone),
             lines=range(len(document.lines)) if match["file"] else lines,
             is_marker=True,
             only=subject[1] if subject else None,
@@ -74,7 +69,7 @@ def _rules(
 ) -> Iterator[KeepRule]:
     for offset, kind, sentence in sentences:
         occurrence = Occurrence(document, offset, offset)
-        # A sentence that says "it", or that names nothing itself, leans on the rest of its paragraph.
+        # A sentence that says "it", or that names nothing itself, is read with the rest of its paragraph.
         stands_alone = re.search(r"`|--\w|\w[_/.]\w", sentence) and not cues.found("anaphor", sentence)
         text = sentence if stands_alone and occurrence.region is not Region.COMMENT else occurrence.passage
         yield _scoped(_rule(occurrence, KeepKind(kind), sentence, text, tags), occurrence, sentence, tree)
@@ -87,7 +82,7 @@ def _keeping(document: Document) -> Iterator[tuple[int, KeepKind, str]]:
         if offset < read_up_to or not _may_keep(document.text[max(0, offset - 150) : offset + 150]):
             continue
         occurrence = Occurrence(document, offset, offset)
-        if occurrence.region in (Region.PROSE, Region.COMMENT):
+        if occurrence.is_running_text:
             read_up_to = document.starts[document.passage_at(occurrence.index).stop]
             kinds = ((_kind_of(sentence), sentence) for sentence in sentences_in(occurrence.passage))
             yield from ((offset, kind, sentence) for kind, sentence in kinds if kind)
@@ -152,9 +147,7 @@ def _paths(text: str, document: Document, tree: Tree) -> tuple[str, ...]:
             found.append(known)
         elif "." in token:
             module = token.replace(".", "/") + ".py"
-            namesakes = [
-                *tree.by_name.get(token.rpartition("/")[2], ()),
-                *tree.by_name.get(module.rpartition("/")[2], ()),
-            ]
+            names = (token.rpartition("/")[2], module.rpartition("/")[2])
+            namesakes = [path for name in names for path in tree.by_name.get(name, ())]
             found += [path for path in namesakes if f"/{path}".endswith((f"/{token}", f"/{module}"))]
     return tuple(found)

@@ -29,9 +29,9 @@ class End(NamedTuple):
 
 def read_end(sentence: str, tags: Tags) -> End | None:
     for cue in cues.pattern("until_after").finditer(sentence):
-        lead_up = sentence[: cue.start()].rstrip()
-        for year in re.finditer(r"(?<!\d)\d{4}", lead_up):
-            if (found := deadline_at_start(lead_up[year.start() :])) and lead_up.endswith(found.text):
+        before = sentence[: cue.start()].rstrip()
+        for year in re.finditer(r"(?<!\d)\d{4}", before):
+            if (found := deadline_at_start(before[year.start() :])) and before.endswith(found.text):
                 return End(found.text, found.day, unclear=found.day is None)
     ends = []
     for cue in cues.pattern("until").finditer(sentence):
@@ -54,11 +54,9 @@ def _release_day(clause: str, tags: Mapping[str, date]) -> date | None:
         return min(named)
     wanted = _VERSION.search(clause)
     # "until Python 3.9" and "until v2 of the parser" speak of somebody else's versions.
-    if wanted is None or not re.fullmatch(
-        r"(?i)(?:(?:the|after|release|version|tag|we|ship) )*", clause[: wanted.start()]
-    ):
+    if wanted is None or clause[wanted.end() :].startswith(" of "):
         return None
-    if clause[wanted.end() :].startswith(" of "):
+    if not re.fullmatch(r"(?i)(?:(?:the|after|release|version|tag|we|ship) )*", clause[: wanted.start()]):
         return None
     versions = ((match[1], day) for tag, day in tags.items() if (match := _VERSION.fullmatch(tag)))
     return min((day for version, day in versions if _numbers(version) >= _numbers(wanted[1])), default=None)

@@ -1,4 +1,4 @@
-"""Which lines a comment speaks for."""
+"""Which lines a keep comment covers."""
 
 import re
 
@@ -20,17 +20,12 @@ def commented_by(occurrence: Occurrence) -> range:
     lines, first = document.lines, document.index_at(span.start)
     is_docstring = document.text.startswith(('"""', "'''"), span.start)
     if not document.code[: span.start].strip():
-        after = next(
-            (line for i, line in enumerate(lines) if i > index and not document.is_comment_line(i)), ""
-        )
-        if is_docstring or not after.strip() or document.role is Role.TEST:
+        code = (line for i, line in enumerate(lines) if i > index and not document.is_comment_line(i))
+        if is_docstring or not next(code, "").strip() or document.role is Role.TEST:
             return range(len(lines))
     if not document.is_setup and (is_docstring or (first and lines[first - 1].rstrip().endswith((":", "{")))):
-        outer = (
-            i
-            for i in range(first - 1, -1, -1)
-            if markup.indentation(lines[i]) < markup.indentation(lines[first])
-        )
+        depth = markup.indentation(lines[first])
+        outer = (i for i in range(first - 1, -1, -1) if markup.indentation(lines[i]) < depth)
         if (opener := next((i for i in outer if re.match(r"\s*\w", lines[i])), None)) is not None:
             return range(opener, markup.indented_block(lines, opener).stop)
     return block_after(document, index)
@@ -40,10 +35,8 @@ def block_after(document: Document, index: int) -> range:
     """Return the block after a comment: up to a blank line, and on through what is indented or fenced."""
     lines = document.lines
     limit = min(len(lines), index + _LONGEST_BLOCK)
-    first = next(
-        (i for i in range(index + 1, limit) if lines[i].strip() and not document.is_comment_line(i)), None
-    )
-    if first is None:
+    content = (i for i in range(index + 1, limit) if lines[i].strip() and not document.is_comment_line(i))
+    if (first := next(content, None)) is None:
         return range(index, limit)
     if document.occurrence_on(first).is_heading:
         return range(index, document.section_at(first).stop)

@@ -14,7 +14,7 @@ from looseends.text.globs import Globs
 
 @dataclass(frozen=True, eq=False)
 class RecordedRule(KeepRule):
-    """It is about exactly one subject, and covers every place unless it names paths."""
+    """A keep of exactly one subject. It covers every place unless it names paths."""
 
     @property
     def makes_shims(self) -> bool:
@@ -25,7 +25,7 @@ class RecordedRule(KeepRule):
         return wanted in (subject.casefold(), subject.partition(" = ")[0].casefold())
 
     def covers(self, subject: str, occurrence: Occurrence, has_shim: bool, is_shim: bool) -> bool:
-        return self.names(subject) and (not self.paths or self._globs.match(occurrence.document.path))
+        return self.names(subject) and (not self.paths or self._globs.match(occurrence.path))
 
     @cached_property
     def _globs(self) -> Globs:

@@ -48,19 +48,17 @@ class KeepRule:
 
     def names(self, subject: str) -> bool:
         bare = subject.rpartition("/")[2]
-        return identifiers.contains(self.text, subject) or (
-            "." in bare and identifiers.contains(self.text, bare)
-        )
+        spellings = (subject, bare) if "." in bare else (subject,)
+        return any(identifiers.contains(self.text, spelling) for spelling in spellings)
 
     def is_about(self, subject: str, retired: Collection[str]) -> bool:
-        """A keep that names some retired things is about those alone."""
+        """Whether the keep applies to the subject. One that names retired subjects applies to those alone."""
         if self.names(subject):
             return True
         if self.only:
             return False
-        return self.is_marker or not any(
-            identifiers.is_distinctive(other) and self.names(other) for other in retired
-        )
+        others = (other for other in retired if identifiers.is_distinctive(other))
+        return self.is_marker or not any(map(self.names, others))
 
     def covers(self, subject: str, occurrence: Occurrence, has_shim: bool, is_shim: bool) -> bool:
         document = occurrence.document
@@ -81,15 +79,9 @@ class KeepRule:
 
     def states(self, occurrence: Occurrence) -> bool:
         """Whether the occurrence is part of the keep's own wording."""
-        is_there = (
-            occurrence.document.path == self.path
-            and occurrence.index in self.stated_on
-            and occurrence.is_written
-        )
-        return is_there and occurrence.text in self.text
+        is_there = occurrence.path == self.path and occurrence.index in self.stated_on
+        return is_there and occurrence.is_written and occurrence.text in self.text
 
 
 def _within(path: str, pattern: str) -> bool:
-    return (
-        path == pattern or path.startswith(f"{pattern}/") or ("*" in pattern and fnmatchcase(path, pattern))
-    )
+    return f"{path}/".startswith(f"{pattern}/") or ("*" in pattern and fnmatchcase(path, pattern))

@@ -13,7 +13,6 @@ def is_for_contributors(occurrence: Occurrence) -> bool:
         if cues.found("contributor", document.path.replace("_", " ")) or document.path.startswith(".github/"):
             return True
         titles = occurrence.headings[-2:] if document.name.lower().startswith("readme") else []
-        return any(
-            cues.found(cue, title) for title in titles for cue in ("contributor", "contributor_in_readme")
-        )
+        names = ("contributor", "contributor_in_readme")
+        return any(cues.found(cue, title) for title in titles for cue in names)
     return document.role is Role.CI or (document.is_setup and document.role is Role.SOURCE)

@@ -1,4 +1,4 @@
-"""Whether a name still lives in the project's code, or only its shims and stranded callers do."""
+"""Whether the project's code still uses a name, or only shims and broken callers remain."""
 
 import re
 from collections.abc import Iterator
@@ -25,9 +25,9 @@ class CodeUsage:
     shims: list[Occurrence] = field(default_factory=list)
     has_shim_declaration: bool = False
     local: Occurrence | None = None
-    """A local variable of that name, which leaves no doubt only about `thing.name`."""
+    """A local variable of that name. With one, only `thing.name` counts as a mention."""
     uses: list[Occurrence] = field(default_factory=list)
-    """Code that may be a stranded caller. One that turns out not to be keeps the name alive."""
+    """Possible callers of the removed declaration. One that resolves elsewhere keeps the name alive."""
 
     @property
     def alive_at(self) -> Suppression | None:
@@ -35,7 +35,7 @@ class CodeUsage:
 
 
 def usage_of(project: Project, name: str) -> CodeUsage:
-    """This runs for thousands of names, nearly all alive, so the quickest proofs of life come first."""
+    """Classify the name's uses in code. Most names are still in use, so the quickest checks come first."""
     holders = [document for document in project.tree.holding(name) if not document.historical]
     sources = [document for document in holders if document.role is Role.SOURCE]
     for document in sources:
@@ -45,12 +45,11 @@ def usage_of(project: Project, name: str) -> CodeUsage:
     found = CodeUsage()
     for document in sources:
         is_code = not (document.is_setup and _VARIABLE.fullmatch(name))
-        if is_code and (stranger := _sort_uses(project, document, name, found)):
-            return CodeUsage((Reason.NAMESAKE, stranger))
+        if is_code and (namesake := _sort_uses(project, document, name, found)):
+            return CodeUsage((Reason.NAMESAKE, namesake))
     for document in holders:
-        if document.role is Role.FOREIGN and (
-            occurrence := next(code_occurrences(document, name, document.text), None)
-        ):
+        is_foreign = document.role is Role.FOREIGN
+        if is_foreign and (occurrence := next(code_occurrences(document, name, document.text), None)):
             return CodeUsage((Reason.NAMESAKE, occurrence))
         if document.is_setup and (occurrence := next(filter(_reads_variable, document.find(name)), None)):
             return CodeUsage((Reason.RETURNED, occurrence))
@@ -58,7 +57,7 @@ def usage_of(project: Project, name: str) -> CodeUsage:
 
 
 def is_shim(project: Project, document: Document, declaration: Declaration) -> bool:
-    """A declaration is also a shim when a marker on it, or a contract, keeps it."""
+    """Whether the declaration is marked deprecated, or is kept by a marker or a contract."""
     if is_marked_as_shim(document, declaration):
         return True
     name = declaration.name
@@ -68,24 +67,21 @@ def is_shim(project: Project, document: Document, declaration: Declaration) -> b
 
 
 def _is_meant(rule: KeepRule, document: Document) -> bool:
-    """A contract that names no declaration may be about live code, unless the file is plainly a facade."""
+    """Whether a keep that names no declaration applies: a marker in this file, or a contract on a facade."""
     return rule.path == document.path if rule.is_marker else _FACADE.search(document.path) is not None
 
 
 def code_occurrences(document: Document, name: str, text: str | None = None) -> Iterator[Occurrence]:
     """Yield the occurrences outside comments."""
-    return (
-        Occurrence(document, start, start + len(name))
-        for start in identifiers.occurrences(text or document.code, name)
-    )
+    starts = identifiers.occurrences(text or document.code, name)
+    return (Occurrence(document, start, start + len(name)) for start in starts)
 
 
-def source_occurrences(project: Project, name: str) -> Iterator[Occurrence]:
-    """Yield the occurrences in the project's running code."""
-    sources = (
-        found for found in project.tree.holding(name) if found.role is Role.SOURCE and not found.historical
-    )
-    return (occurrence for document in sources for occurrence in code_occurrences(document, name))
+def source_occurrences(project: Project, name: str, *roles: Role) -> Iterator[Occurrence]:
+    """Yield the occurrences in the project's running code, and in files with any further roles given."""
+    for document in project.tree.holding(name):
+        if (document.role is Role.SOURCE or document.role in roles) and not document.historical:
+            yield from code_occurrences(document, name)
 
 
 def _sort_uses(project: Project, document: Document, name: str, found: CodeUsage) -> Occurrence | None:
@@ -111,13 +107,12 @@ def _sort_uses(project: Project, document: Document, name: str, found: CodeUsage
 
 def _is_reexport(occurrence: Occurrence) -> bool:
     document = occurrence.document
-    is_entry = "__all__" in occurrence.before or (
-        occurrence.before.strip() in ("'", '"') and occurrence.after[1:].strip() == ","
-    )
+    is_alone = occurrence.before.strip() in ("'", '"') and occurrence.after[1:].strip() == ","
+    is_entry = is_alone or "__all__" in occurrence.before
     return document.name == "__init__.py" and is_entry and "__all__" in document.text
 
 
 def _reads_variable(occurrence: Occurrence) -> bool:
-    """`$NAME` in a script is a use in its own right, unless the line only passes the variable on."""
+    """Whether a script reads the variable, as `$NAME` does, and does not only pass it on."""
     reads = occurrence.before.endswith(("$", "${", "$(", "env.")) and not occurrence.is_written
     return reads and not identifiers.contains(occurrence.before, occurrence.text)

@@ -1,4 +1,4 @@
-"""Names that belong to everybody: a project can stop using one, but cannot retire it."""
+"""Well-known programs, flags and variables, which a project can stop using but cannot retire."""
 
 from looseends.consequences.project import Project
 from looseends.text import identifiers

@@ -17,6 +17,7 @@ from looseends.consequences.project import Project
 from looseends.consequences.removal import Mention, Removal, suppressed
 from looseends.consequences.subjects import audience, removed_declarations, shell
 from looseends.consequences.subjects.code_usage import code_occurrences
+from looseends.consequences.subjects.removed_declarations import last_removed, losses_in_source
 from looseends.model.reasons import Reason
 from looseends.model.scan import Evidence, SubjectKind, Suppression
 from looseends.text import identifiers
@@ -30,22 +31,17 @@ _TASK_RUNNERS = ("make", "just")
 
 
 def find(project: Project) -> Iterator[Removal]:
-    events = [
-        event
-        for event in project.history.events
-        if event.edit.lost and manifests.is_own(event.edit.old_path or "")
-    ]
-    terms = set(
-        project.negative_cache.unknown("dependencies", (term for event in events for term in event.edit.lost))
-    )
+    losses = (event for event in project.history.events if event.edit.lost)
+    events = [event for event in losses if manifests.is_own(event.edit.old_path or "")]
+    lost = (term for event in events for term in event.edit.lost)
+    terms = set(project.negative_cache.unknown("dependencies", lost))
     followed = set(filter(project.tree.holding, terms))
     seen = set()
     for event in events:
         for name in _dropped(project, event, followed):
             terms.difference_update(_terms(name))
-            if name not in seen and (
-                removed := removed_declarations.last_removed(project, [event], name, [SubjectKind.DEPENDENCY])
-            ):
+            removed = None if name in seen else last_removed(project, [event], name, [SubjectKind.DEPENDENCY])
+            if removed:
                 seen.add(name)
                 yield from _follow(project, removed)
     for term in terms:
@@ -57,10 +53,8 @@ def _dropped(project: Project, event: Event, followed: set[str]) -> Iterator[str
     edit = event.edit
     if lost := followed.intersection(edit.lost):
         for name, *_ in project.outlines.conventional(edit.old_path, edit.old_blob, SubjectKind.DEPENDENCY):
-            if (
-                not lost.isdisjoint(_terms(name))
-                and identifiers.folded(name) not in project.identity.dependencies
-            ):
+            is_lost = not lost.isdisjoint(_terms(name))
+            if is_lost and identifiers.folded(name) not in project.identity.dependencies:
                 yield name
 
 
@@ -85,11 +79,11 @@ def _follow(project: Project, removed: removed_declarations.RemovedDeclaration) 
 
 
 def _still_declared(project: Project, name: str, occurrences: list[Occurrence]) -> Suppression | None:
-    """The code may still import it: as an optional extra, or because another package brings it in."""
+    """Return evidence that the package is still required, or imported as an extra or indirect dependency."""
     if identifiers.folded(name) in project.identity.names:
         return Suppression(Reason.RETURNED, Evidence(f"`{name}` is one of the project's own packages"))
     for occurrence in occurrences:
-        manifest = project.identity.manifests.get(occurrence.document.path)
+        manifest = project.identity.manifests.get(occurrence.path)
         if manifest and manifest.runner not in _TASK_RUNNERS and not occurrence.is_written:
             return Suppression(Reason.RETURNED, occurrence.evidence)
     module = name.lower().replace("-", "_")
@@ -103,9 +97,7 @@ def _still_declared(project: Project, name: str, occurrences: list[Occurrence]) 
 
 
 def _is_whole(occurrence: Occurrence) -> bool:
-    return not occurrence.before.endswith(("-", "/", ".", "@")) and not re.match(
-        r"[-/]\w|\.[a-z]", occurrence.after
-    )
+    return not (occurrence.before.endswith(("-", "/", ".", "@")) or occurrence.precedes(r"[-/]\w|\.[a-z]"))
 
 
 def _is_needed_by(project: Project, occurrence: Occurrence) -> bool:
@@ -114,55 +106,37 @@ def _is_needed_by(project: Project, occurrence: Occurrence) -> bool:
         return False
     command = " ".join(shell.words_before(occurrence))
     if _INSTALLS.search(command) and not occurrence.document.is_prose:
-        # CI may install a tool in the manifest's stead, but has no use for a library that the code gave up.
-        return bool(removed_declarations.losses_in_source(project, occurrence.text)) and not _is_run_by_ci(
-            project, occurrence.text
-        )
-    is_run = (
-        command in _RUNNERS
-        and re.match(r" [-.\w]", occurrence.after)
-        and occurrence.region is not Region.STRING
-    )
+        # CI may install a tool that no manifest lists. Only a library that the code dropped is stale.
+        name = occurrence.text
+        return bool(losses_in_source(project, name)) and not _is_run_by_ci(project, name)
+    is_program = command in _RUNNERS and occurrence.region is not Region.STRING
+    is_run = is_program and occurrence.precedes(r" [-.\w]")
     return bool(is_run or _INSTALLS.search(command)) and not _is_installed_by_ci(project, occurrence.text)
 
 
 def _in_ci(project: Project, name: str) -> Iterator[Occurrence]:
-    return (
-        occurrence
-        for occurrence in project.occurrences(name)
-        if occurrence.document.role is Role.CI and not occurrence.is_written
-    )
+    return (found for found in project.occurrences(name) if found.role is Role.CI and not found.is_written)
 
 
 def _is_installed_by_ci(project: Project, name: str) -> bool:
-    return any(
-        re.search(r"install|deps|uses:|with", occurrence.before) for occurrence in _in_ci(project, name)
-    )
+    return any(found.follows(r"install|deps|uses:|with") for found in _in_ci(project, name))
 
 
 def _is_run_by_ci(project: Project, name: str) -> bool:
-    return any(
-        not _INSTALLS.search(" ".join(shell.words_before(occurrence))) for occurrence in _in_ci(project, name)
-    )
+    return any(not _INSTALLS.search(" ".join(shell.words_before(one))) for one in _in_ci(project, name))
 
 
 def _is_claimed(project: Project, occurrence: Occurrence, replaced: bool) -> bool:
     """Whether prose lists the package as a dependency, or says that the project uses it."""
-    is_set_off = (
-        occurrence.code_span
-        or occurrence.before.endswith(("[", "**"))
-        or identifiers.is_distinctive(occurrence.text)
-    )
-    if occurrence.region is not Region.PROSE or not is_set_off or _CATALOGUE.search(occurrence.document.path):
+    is_marked_up = occurrence.code_span or occurrence.before.endswith(("[", "**"))
+    is_set_off = is_marked_up or identifiers.is_distinctive(occurrence.text)
+    if occurrence.region is not Region.PROSE or not is_set_off or _CATALOGUE.search(occurrence.path):
         return False
     is_entry = re.fullmatch(r"(?:[-*+] |\| ?)[`*\[]*", occurrence.before) is not None
-    if replaced or (
-        is_entry and any(cues.found("dependency_heading", title) for title in occurrence.headings[-1:])
-    ):
+    titles = occurrence.headings[-1:] if is_entry else []
+    if replaced or any(cues.found("dependency_heading", title) for title in titles):
         return True
     clause = last_sentence(occurrence.passage.partition(occurrence.text)[0])[-120:]
-    speaks_of_us = any(
-        identifiers.folded(word) in project.identity.names for word in re.findall(r"[\w-]+", clause)
-    )
+    speaks_of_us = project.identity.is_named_among(re.findall(r"[\w-]+", clause))
     says_so = cues.found("own_use", clause) or (speaks_of_us and cues.found("use", clause))
     return says_so and not cues.found("example", clause)

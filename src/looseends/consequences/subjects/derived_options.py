@@ -1,4 +1,4 @@
-"""What flags and subcommands share: a parser may know one without the code ever spelling it out."""
+"""Finding flags and subcommands that a parser derives from fields, and the code never spells out."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -6,7 +6,7 @@ from functools import lru_cache
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.roles import Role
 from looseends.consequences.project import Project
-from looseends.consequences.subjects.code_usage import code_occurrences
+from looseends.consequences.subjects.code_usage import code_occurrences, source_occurrences
 from looseends.model.reasons import Reason
 from looseends.model.scan import SubjectKind, Suppression
 from looseends.text import identifiers
@@ -28,27 +28,23 @@ def declaration_in(project: Project, document: Document, name: str, kind: Subjec
 
 def quoted(project: Project, name: str) -> Iterator[Occurrence]:
     """Yield each string in the code that is the name and nothing else."""
-    for document in sources(project, name):
-        for occurrence in code_occurrences(document, name):
-            if occurrence.before.endswith(tuple("\"'`")) and occurrence.after.startswith(tuple("\"'`=,")):
-                yield occurrence
+    occurrences = source_occurrences(project, name, Role.FOREIGN)
+    return (found for found in occurrences if found.is_between("\"'`", "\"'`=,"))
 
 
 def field_for(project: Project, name: str) -> Occurrence | None:
     """Return a field or function from which a library could derive the name."""
-    spellings = identifiers.spellings(identifiers.parts(name)) - {name.upper(), name} | {
-        name.replace("-", "_")
-    }
-    for spelling in sorted(spellings):
+    spellings = identifiers.spellings(identifiers.parts(name)) - {name.upper(), name}
+    for spelling in sorted(spellings | {name.replace("-", "_")}):
         for document in filter(derives_names, sources(project, spelling)):
             if occurrence := next(code_occurrences(document, spelling), None):
                 return occurrence
+
     return None
 
 
 @lru_cache(maxsize=1024)
 def derives_names(document: Document) -> bool:
     text = document.text
-    return any(map(text.__contains__, _JOINING)) or any(
-        identifiers.contains(text, library) for library in _DERIVING
-    )
+    joins_flags = any(map(text.__contains__, _JOINING))
+    return joins_flags or any(identifiers.contains(text, library) for library in _DERIVING)

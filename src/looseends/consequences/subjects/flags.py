@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from looseends.consequences.declarations.shims import is_warning
-from looseends.consequences.files.document import Occurrence
+from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import Syntax
 from looseends.consequences.files.roles import Role
 from looseends.consequences.project import Project
@@ -39,7 +39,7 @@ def _follow(project: Project, flag: str) -> Removal | None:
     events = removed_declarations.losses_in_source(project, flag, flag[2:], flag[2:].replace("-", "_"))
     alive_at = _still_declared(project, flag) if events else None
     if not events or (alive_at and not project.thorough):
-        project.negative_cache.note("flags", flag, witness=alive_at.evidence.path if alive_at else None)
+        project.negative_cache.note("flags", flag, proof=alive_at.evidence.path if alive_at else None)
         return None
     occurrences = list(filter(_is_whole, project.occurrences(flag)))
     if not project.thorough and all(_runs_another_program(project, occurrence) for occurrence in occurrences):
@@ -47,68 +47,50 @@ def _follow(project: Project, flag: str) -> Removal | None:
     removed = removed_declarations.last_removed(project, events, flag, [SubjectKind.FLAG])
     if removed is None:
         return None
-    mentions = [
-        Mention(occurrence, _RULES.suppression(Use(project, occurrence, removed), occurrence))
-        for occurrence in occurrences
-    ]
+    mentions = [Mention(one, _RULES.suppression(FlagUse(project, one, removed), one)) for one in occurrences]
     return removed_declarations.removal_from(project, removed, mentions, alive_at)
 
 
 def _still_declared(project: Project, flag: str) -> Suppression | None:
     for document in derived_options.sources(project, flag):
         # A shell script passes flags on, unless it parses them itself.
-        if document.is_setup and not derived_options.declaration_in(
-            project, document, flag, SubjectKind.FLAG
-        ):
+        if document.is_setup and not _declaration_in(project, document, flag):
             continue
-        for occurrence in filter(_is_whole, code_occurrences(document, flag)):
-            if not (
-                is_warning(occurrence)
-                or _is_in_a_sentence(occurrence)
-                or _is_passed_to_us(project, occurrence)
-            ):
-                declared = project.thorough and derived_options.declaration_in(
-                    project, document, flag, SubjectKind.FLAG
-                )
-                return declared or Suppression(Reason.NAMESAKE, occurrence.evidence)
+        for found in filter(_is_whole, code_occurrences(document, flag)):
+            if not (is_warning(found) or _is_in_a_sentence(found) or _is_passed_to_us(project, found)):
+                declared = project.thorough and _declaration_in(project, document, flag)
+                return declared or Suppression(Reason.NAMESAKE, found.evidence)
     if flag.startswith("--no-") and (positive := _still_declared(project, flag.replace("no-", "", 1))):
         return Suppression(Reason.DERIVED_NAME, positive.evidence)
     if key := next(filter(_is_in_a_table_of_options, source_occurrences(project, flag[2:])), None):
         return Suppression(Reason.DERIVED_NAME, key.evidence)
-    bare = (
-        occurrence
-        for occurrence in derived_options.quoted(project, flag[2:])
-        if _names_a_flag(project, occurrence)
-    )
+    bare = (found for found in derived_options.quoted(project, flag[2:]) if _names_a_flag(project, found))
     derived = next(bare, None) or derived_options.field_for(project, flag[2:])
     if "_" in flag:  # only a parser that makes flags from fields leaves the underscore in
-        fields = (
-            occurrence
-            for occurrence in source_occurrences(project, flag[2:])
-            if not occurrence.before.strip()
-        )
-        derived = derived or next(
-            (occurrence for occurrence in fields if re.match(r": \w", occurrence.after)), None
-        )
+        fields = (found for found in source_occurrences(project, flag[2:]) if not found.before.strip())
+        derived = derived or next((found for found in fields if found.precedes(r": \w")), None)
     return Suppression(Reason.DERIVED_NAME, derived.evidence) if derived else None
 
 
+def _declaration_in(project: Project, document: Document, flag: str) -> Suppression | None:
+    return derived_options.declaration_in(project, document, flag, SubjectKind.FLAG)
+
+
 def _is_whole(occurrence: Occurrence) -> bool:
-    return not occurrence.before.endswith("-") and not occurrence.after.replace("**", "").startswith(
-        ("-", "*")
-    )
+    after = occurrence.after.replace("**", "")
+    return not (occurrence.before.endswith("-") or after.startswith(("-", "*")))
 
 
 def _is_in_a_sentence(occurrence: Occurrence) -> bool:
-    """A message that speaks of a flag does not declare it. In a usage text, flags start their lines."""
+    """Whether the flag is inside a message. In a usage text, which declares it, it starts its line."""
     before, after = occurrence.before.rstrip("`"), occurrence.after.lstrip("`")
-    removals_up = re.search(r"(?:[a-z]+ ){3}$", before)
-    return bool(removals_up or (re.search(r"[A-Za-z]:? $", before) and re.match(r" [a-z]+ [a-z]", after)))
+    follows_words = re.search(r"(?:[a-z]+ ){3}$", before)
+    return bool(follows_words or (re.search(r"[A-Za-z]:? $", before) and re.match(r" [a-z]+ [a-z]", after)))
 
 
 def _is_in_a_table_of_options(bare: Occurrence) -> bool:
-    """Parsers are often fed from a table, in which `--bail` is the key or the string `bail`."""
-    is_entry = bare.before.strip() in ("", '"', "'") and re.match(r"[\"']?: |[\"'],", bare.after) is not None
+    """Whether this is an entry such as `bail`, for `--bail`, in a table from which a parser is built."""
+    is_entry = bare.before.strip() in ("", '"', "'") and bare.precedes(r"[\"']?: |[\"'],")
     is_table = bare.document.syntax is not Syntax.PYTHON or bool(bare.before.strip())
     return is_entry and is_table and _OPTIONS_FILE.search(bare.document.path) is not None
 
@@ -119,22 +101,18 @@ def _names_a_flag(project: Project, bare: Occurrence) -> bool:
         return False
     if "-" in bare.text or derived_options.derives_names(bare.document):
         return True
-    return (
-        derived_options.declaration_in(project, bare.document, f"--{bare.text}", SubjectKind.FLAG) is not None
-    )
+    return _declaration_in(project, bare.document, f"--{bare.text}") is not None
 
 
 def _is_passed_to_us(project: Project, occurrence: Occurrence) -> bool:
     """Whether source code here passes the flag to our own program, or tells the user to."""
-    if occurrence.document.role is not Role.SOURCE or not re.search(
-        r"(?:\w |[\"'], [\"'])$", occurrence.before
-    ):
+    if occurrence.role is not Role.SOURCE or not occurrence.follows(r"(?:\w |[\"'], [\"'])$"):
         return False
     return not project.identity.commands.isdisjoint(shell.programs_before(occurrence)[-6:])
 
 
 def _runs_another_program(project: Project, occurrence: Occurrence) -> bool:
-    """Go back from the flag to the nearest program that we know."""
+    """Whether the nearest known program before the flag is not the project's."""
     is_command = shell.is_command_like(occurrence)
     programs = shell.programs_before(occurrence)[0 if is_command else -3 :]
     for position, program in reversed(list(enumerate(programs))):
@@ -149,7 +127,7 @@ def _runs_another_program(project: Project, occurrence: Occurrence) -> bool:
 
 
 @dataclass(frozen=True)
-class Use:
+class FlagUse:
     project: Project
     occurrence: Occurrence
     removed: RemovedDeclaration
@@ -171,11 +149,8 @@ class Use:
     @cached_property
     def words_around(self) -> set[str]:
         occurrence = self.occurrence
-        title = (
-            occurrence.headings[-1:]
-            if occurrence.document.is_prose
-            else identifiers.parts(occurrence.document.stem)
-        )
+        document = occurrence.document
+        title = occurrence.headings[-1:] if document.is_prose else identifiers.parts(document.stem)
         return set(re.findall(r"[\w-]+", " ".join([occurrence.passage, *title]).lower()))
 
     @cached_property
@@ -187,41 +162,37 @@ class Use:
 
     @property
     def is_surely_ours(self) -> bool:
-        """It follows our program, or stands beside another of our flags."""
+        """Whether it follows the project's program, or stands beside another of its flags."""
         beside = _FLAG.findall(self.occurrence.line)
         return not (self.ours.isdisjoint(self.command) and self.siblings.isdisjoint(beside))
 
 
-_RULES: Rules[Use] = Rules()
+_RULES: Rules[FlagUse] = Rules()
 
 
 @_RULES.withhold(Reason.SHIM)
-def warns_of_the_flag(use: Use) -> bool:
-    """Code that turns users away from a flag has to name it."""
-    return (
-        use.occurrence.document.role is Role.SOURCE
-        and not use.occurrence.is_written
-        and is_warning(use.occurrence)
-    )
+def warns_of_the_flag(use: FlagUse) -> bool:
+    """A deprecation warning has to name the flag."""
+    return use.occurrence.role is Role.SOURCE and not use.occurrence.is_written and is_warning(use.occurrence)
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def given_to_another_program(use: Use) -> bool:
+def given_to_another_program(use: FlagUse) -> bool:
     """`pip install --user` has pip's flag."""
     return _runs_another_program(use.project, use.occurrence)
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def given_to_an_unknown_program(use: Use) -> bool:
-    """Where manifests name our programs, any other is not ours. Without one, a particular flag is enough."""
-    if not use.is_on_a_command_line or use.is_surely_ours or use.occurrence.document.role is Role.TEST:
+def given_to_an_unknown_program(use: FlagUse) -> bool:
+    """A program that no manifest names is not ours; if they name none, only common flags are doubted."""
+    if not use.is_on_a_command_line or use.is_surely_ours or use.occurrence.role is Role.TEST:
         return False
     knows_its_name = any(manifest.commands for manifest in use.project.identity.manifests.values())
     return knows_its_name or use.occurrence.text in common_names.FLAGS
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def passage_about_another_program(use: Use) -> bool:
+def passage_about_another_program(use: FlagUse) -> bool:
     """A flag on its own belongs to the program that the passage speaks of."""
     others = common_names.PROGRAMS - use.ours - _ALSO_WORDS
     is_about_others = not others.isdisjoint(use.words_around) and use.ours.isdisjoint(use.words_around)
@@ -229,8 +200,8 @@ def passage_about_another_program(use: Use) -> bool:
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def left_with_its_program(use: Use) -> bool:
-    """A program that leaves whole has often moved house, so only a call to one that is here counts."""
+def left_with_its_program(use: FlagUse) -> bool:
+    """A program deleted whole has often moved to another repository, so only calls to one here count."""
     is_called_here = use.is_on_a_command_line and not use.project.identity.commands.isdisjoint(use.command)
     if is_called_here or use.removed.event.edit.new_path is not None:
         return False
@@ -240,16 +211,10 @@ def left_with_its_program(use: Use) -> bool:
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def common_flag(use: Use) -> bool:
+def common_flag(use: FlagUse) -> bool:
     """Any program may have a `--force`, so ours must be named, or the flag must head an entry in a list."""
     occurrence = use.occurrence
-    is_entry = (
-        occurrence.document.is_prose
-        and re.fullmatch(r"[\s|*`-]*(?:-\w[`, |]+)?", occurrence.before) is not None
-    )
-    return not (
-        occurrence.text not in common_names.FLAGS
-        or is_entry
-        or use.is_surely_ours
-        or use.ours & use.words_around
-    )
+    if occurrence.text not in common_names.FLAGS:
+        return False
+    is_entry = occurrence.document.is_prose and re.fullmatch(r"[\s|*`-]*(?:-\w[`, |]+)?", occurrence.before)
+    return not (is_entry or use.is_surely_ours or use.ours & use.words_around)

@@ -18,7 +18,7 @@ _ANCHOR_LINES = 15
 
 
 @dataclass(frozen=True)
-class Use:
+class NameUse:
     project: Project
     occurrence: Occurrence
     removed: RemovedDeclaration
@@ -27,46 +27,45 @@ class Use:
     def kind(self) -> SubjectKind:
         return self.removed.declaration.kind
 
+    @property
+    def is_variable(self) -> bool:
+        """Whether it is an environment variable, or a config key that is spelled like one."""
+        is_upper_key = self.kind is SubjectKind.CONFIG_KEY and self.occurrence.text.isupper()
+        return self.kind is SubjectKind.ENV or is_upper_key
+
     @cached_property
     def qualifier(self) -> list[str]:
         return resolution.qualifier_of(self.occurrence)
 
     @property
     def is_read_by_people(self) -> bool:
-        return self.occurrence.is_written or self.occurrence.document.role is Role.EXAMPLE
+        return self.occurrence.is_written or self.occurrence.role is Role.EXAMPLE
 
     @property
-    def is_at_home(self) -> bool:
-        """In a comment of the file that declared it."""
-        return (
-            self.occurrence.region is Region.COMMENT
-            and self.occurrence.document.name == self.removed.document.name
-        )
+    def in_old_file(self) -> bool:
+        """Whether it is in a comment of the file that declared it."""
+        is_same_file = self.occurrence.document.name == self.removed.document.name
+        return is_same_file and self.occurrence.region is Region.COMMENT
 
     @cached_property
     def is_qualified(self) -> bool:
-        """Written as a member of its class or module."""
+        """Whether it is written as a member of its class or module."""
         if not self.qualifier or self.kind is not SubjectKind.SYMBOL:
             return False
         if self.removed.owners:
             return identifiers.folded(self.qualifier[-1]) in map(identifiers.folded, self.removed.owners)
         identity = self.project.identity
-        own = identity.names | {
-            identifiers.folded(part) for part in re.split(r"[/.]", self.removed.document.path)
-        }
-        return all(
-            identifiers.folded(part) in own and not identity.is_foreign(part) for part in self.qualifier
-        )
+        own = identity.names | set(map(identifiers.folded, re.split(r"[/.]", self.removed.document.path)))
+        return all(identifiers.folded(one) in own and not identity.is_foreign(one) for one in self.qualifier)
 
     @cached_property
     def is_anchored(self) -> bool:
-        """In a section that names the class or function that had it."""
+        """Whether it is in a section that names the class or function that had it."""
         document, index = self.occurrence.document, self.occurrence.index
         nearby = range(max(0, index - _ANCHOR_LINES), index + _ANCHOR_LINES)
         lines = document.section_at(index) if document.is_prose else nearby
-        return self.is_at_home or self.names_owner(
-            *self.occurrence.headings, *document.lines[lines.start : lines.stop]
-        )
+        section = document.lines[lines.start : lines.stop]
+        return self.in_old_file or self.names_owner(*self.occurrence.headings, *section)
 
     @cached_property
     def is_reference_entry(self) -> bool:
@@ -74,17 +73,16 @@ class Use:
         occurrence = self.occurrence
         if self.kind is not SubjectKind.SYMBOL:
             return False
-        if _AUTODOC.search(occurrence.before) and not self.qualifier and not self.removed.owners:
+        is_autodoc = _AUTODOC.search(occurrence.before)
+        if is_autodoc and not self.qualifier and not self.removed.owners:
             return True
-        is_item = re.fullmatch(r"\s*(?:[-*]|#+)? ?[`*\[]*\.", occurrence.before) or _AUTODOC.search(
-            occurrence.before
-        )
+        is_item = is_autodoc or re.fullmatch(r"\s*(?:[-*]|#+)? ?[`*\[]*\.", occurrence.before)
         is_entry = bool(is_item) or (occurrence.is_heading and occurrence.after.startswith("("))
         return is_entry and occurrence.region is Region.PROSE and self.names_owner(*occurrence.headings)
 
     @property
     def is_certain(self) -> bool:
-        """Tied to its declaration so closely that its spelling does not matter."""
+        """Whether it refers to the declaration so clearly that even an ordinary word counts."""
         return self.is_qualified or self.is_reference_entry
 
     def names_owner(self, *texts: str) -> bool:

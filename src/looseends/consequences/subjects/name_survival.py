@@ -50,6 +50,11 @@ class LostName:
     def is_bound(self, occurrence: Occurrence) -> bool:
         return resolution.is_bound(self.project, occurrence, self.removed.owners, self.removed.document)
 
+    def is_declared_after(self, name: str, kind: SubjectKind) -> bool:
+        """Whether the file still declared this name after the change."""
+        edit = self.removed.event.edit
+        return bool(self.project.outlines.named(edit.new_path, edit.new_blob, name, [kind]))
+
     def suppression(self) -> Suppression | None:
         declaration = self.removed.document.occurrence_on(self.removed.declaration.first)
         return self.code.alive_at or _RULES.suppression(self, declaration)
@@ -60,7 +65,7 @@ _RULES: Rules[LostName] = Rules()
 
 @_RULES.withhold(Reason.NAMESAKE)
 def used_by_working_code(lost: LostName) -> Occurrence | None:
-    """A use that cannot be traced to the removed declaration has found the name somewhere else."""
+    """A use that does not resolve to the removed declaration gets the name from somewhere else."""
     is_member = lost.kind is SubjectKind.SYMBOL and bool(lost.owner)
     stray = next((occurrence for occurrence in lost.code.uses if not lost.is_bound(occurrence)), None)
     return stray or (None if is_member else lost.code.local)
@@ -83,10 +88,7 @@ def now_imported(lost: LostName) -> Occurrence | None:
 def left_to_a_new_dependency(lost: LostName) -> bool:
     """When a type goes as a package arrives, its members have usually moved there."""
     outlines, change = lost.project.outlines, lost.removed.event.change
-    if lost.kind is not SubjectKind.SYMBOL or not lost.owner:
-        return False
-    edit = lost.removed.event.edit
-    if outlines.named(edit.new_path, edit.new_blob, lost.owner, [SubjectKind.SYMBOL]):
+    if lost.kind is not SubjectKind.SYMBOL or not lost.owner or lost.is_declared_after(lost.owner, lost.kind):
         return False
 
     def required(path: str | None, blob: str | None) -> set[str]:
@@ -110,39 +112,31 @@ def inherited_or_built_in(lost: LostName) -> bool:
 
 @_RULES.withhold(Reason.NAMESAKE)
 def only_described(lost: LostName) -> bool:
-    """A type definition describes code, often a dependency's. The code itself must lose the member too."""
+    """A type definition often describes a dependency, so the code itself must lose the member too."""
     paths = (event.edit.old_path or "" for event in lost.events)
     return bool(lost.owner) and all(path.endswith((".d.ts", ".pyi")) for path in paths)
 
 
 @_RULES.withhold(Reason.NAMESAKE)
 def shape_of_outside_data(lost: LostName) -> bool:
-    """An interface describes values that others may make. When it goes whole, they keep their fields."""
-    edit, outlines = lost.removed.event.edit, lost.project.outlines
+    """An interface may describe outside data, which keeps its fields when the interface is deleted."""
     is_field = lost.owner and f"{lost.name}(" not in lost.removed.document.code
     is_shape = is_field and re.search(rf"\binterface {re.escape(lost.owner)}\b", lost.removed.document.code)
-    return bool(is_shape) and not outlines.named(
-        edit.new_path, edit.new_blob, lost.owner, [SubjectKind.SYMBOL]
-    )
+    return bool(is_shape) and not lost.is_declared_after(lost.owner, SubjectKind.SYMBOL)
 
 
 @_RULES.withhold(Reason.NAMESAKE)
 def another_programs_key(lost: LostName) -> bool:
     """Code that also writes a key is editing a file whose format is somebody else's."""
     assignment = rf"\[[\"']{re.escape(lost.name)}[\"']\] = "
-    return (
-        lost.kind is SubjectKind.CONFIG_KEY and re.search(assignment, lost.removed.document.code) is not None
-    )
+    return lost.kind is SubjectKind.CONFIG_KEY and bool(re.search(assignment, lost.removed.document.code))
 
 
 @_RULES.withhold(Reason.RETURNED)
 def only_deprecated(lost: LostName) -> bool:
     """A declaration that gained a warning, where it stood and with nothing in its place, was not removed."""
-    edit = lost.removed.event.edit
-    stayed = lost.code.shims and lost.project.outlines.named(
-        edit.new_path, edit.new_blob, lost.name, [lost.kind]
-    )
-    return bool(stayed) and replacement_for(lost.project, lost.removed) is None
+    stayed = bool(lost.code.shims) and lost.is_declared_after(lost.name, lost.kind)
+    return stayed and replacement_for(lost.project, lost.removed) is None
 
 
 @_RULES.withhold(Reason.RETURNED)
@@ -160,30 +154,22 @@ def moved_out_of_the_product(lost: LostName) -> Occurrence | None:
 def read_by_tests_or_examples(lost: LostName) -> Occurrence | None:
     """A variable that steers the test suite or an example is in use for as long as that reads it."""
     holders = lost.project.tree.holding(lost.name) if lost.kind is SubjectKind.ENV else ()
-    occurrences = (
-        occurrence
-        for found in holders
-        if found.role in (Role.TEST, Role.EXAMPLE)
-        for occurrence in code_occurrences(found, lost.name)
-    )
-    return next((occurrence for occurrence in occurrences if _READS_VARIABLE.search(occurrence.before)), None)
+    documents = (document for document in holders if document.role in (Role.TEST, Role.EXAMPLE))
+    occurrences = (found for document in documents for found in code_occurrences(document, lost.name))
+    return next((found for found in occurrences if _READS_VARIABLE.search(found.before)), None)
 
 
 @_RULES.withhold(Reason.NAMESAKE)
 def used_by_passing_tests(lost: LostName) -> Occurrence | None:
-    """Tests pass, so a member or an option that they still use has gone somewhere, not away."""
-    if lost.code.shims or lost.name.isupper():  # but nothing objects to a dead setting
+    """A member or an option that passing tests still use must still exist somewhere."""
+    if lost.code.shims or lost.name.isupper():  # an unused setting fails no test
         return None
     for document in lost.project.tree.holding(lost.name):
         for occurrence in code_occurrences(document, lost.name) if document.role is Role.TEST else ():
             is_member = occurrence.before.endswith((".", "::")) or occurrence.after.startswith(": ")
             is_use = is_member or resolution.is_imported_from_outside(lost.project, document, lost.name)
-            if (
-                is_use
-                and occurrence.region is Region.CODE
-                and not lost.is_bound(occurrence)
-                and not tests_removal(occurrence)
-            ):
+            is_running = is_use and occurrence.region is Region.CODE
+            if is_running and not lost.is_bound(occurrence) and not tests_removal(occurrence):
                 return occurrence
     return None
 
@@ -210,21 +196,14 @@ def named_after_a_class(lost: LostName) -> Occurrence | None:
     if lost.kind is not SubjectKind.SYMBOL or not lost.name.islower() or lost.name.startswith("_"):
         return None
     stem = "".join(part.title() for part in identifiers.parts(lost.name))
-    return next(
-        (occurrence for role in _CLASS_ROLES for occurrence in source_occurrences(lost.project, stem + role)),
-        None,
-    )
+    classes = (found for role in _CLASS_ROLES for found in source_occurrences(lost.project, stem + role))
+    return next(classes, None)
 
 
 def _is_prefix(project: Project, prefix: str) -> bool:
     spellings = (prefix.upper(), f"{prefix.upper()}_", f"{prefix}_")
-    occurrences = (
-        occurrence for spelling in spellings for occurrence in source_occurrences(project, spelling)
-    )
-    return any(
-        occurrence.before.endswith(tuple("\"'`")) and occurrence.after.startswith(tuple("\"'`{%$"))
-        for occurrence in occurrences
-    )
+    occurrences = (found for spelling in spellings for found in source_occurrences(project, spelling))
+    return any(found.is_between("\"'`", "\"'`{%$") for found in occurrences)
 
 
 def _binds_fields(occurrence: Occurrence) -> bool:

@@ -22,20 +22,20 @@ _KINDS = (SubjectKind.ENV, SubjectKind.SYMBOL, SubjectKind.CONFIG_KEY, SubjectKi
 
 
 def find(project: Project) -> Iterator[Removal]:
-    nominated = project.negative_cache.unknown("names", project.history.losses)
-    for name in project.tracked("Checking names", nominated):
+    names = project.negative_cache.unknown("names", project.history.losses)
+    for name in project.tracked("Checking names", names):
         if (removals := _follow(project, name)) is None:
             project.negative_cache.note("names", name)
         yield from removals or ()
 
 
 def _follow(project: Project, name: str) -> list[Removal] | None:
-    """Return None as soon as the name turns out to be alive, never declared or not meant anywhere."""
+    """Return the name's removals, or None if the result may go into the negative cache."""
     if name.startswith("-") or not project.tree.holding(name):
         return None
     code = code_usage.usage_of(project, name)
     if code.alive and not (project.thorough and identifiers.is_distinctive(name)):
-        project.negative_cache.note("names", name, witness=code.alive[1].document.path)
+        project.negative_cache.note("names", name, proof=code.alive[1].document.path)
         return None
     events = removed_declarations.losses_in_source(project, name)
     occurrences = _occurrences_outside_source(project, name, code) if events else []
@@ -43,11 +43,9 @@ def _follow(project: Project, name: str) -> list[Removal] | None:
         return None
     if removed := _removed(project, name, events, code):
         return _removal(project, LostName(project, removed, events, code), occurrences)
-    return (
-        list(_vanished_use(project, name, events[0], occurrences))
-        if project.thorough and occurrences and not code.alive
-        else None
-    )
+    if project.thorough and occurrences and not code.alive:
+        return list(_vanished_use(project, name, events[0], occurrences))
+    return None
 
 
 def _removal(project: Project, lost: LostName, occurrences: list[Occurrence]) -> list[Removal] | None:
@@ -69,27 +67,14 @@ def _removal(project: Project, lost: LostName, occurrences: list[Occurrence]) ->
 
 
 def _occurrences_outside_source(project: Project, name: str, code: CodeUsage) -> list[Occurrence]:
-    occurrences = [
-        occurrence
-        for occurrence in project.occurrences(name)
-        if is_noticeable(occurrence) and not _is_running_code(occurrence)
-    ]
-    return (
-        [
-            occurrence
-            for occurrence in occurrences
-            if occurrence.before.endswith(".") and occurrence.is_written
-        ]
-        if code.local
-        else occurrences
-    )
+    outside = [one for one in project.occurrences(name) if is_noticeable(one) and not _is_running_code(one)]
+    return [one for one in outside if one.before.endswith(".") and one.is_written] if code.local else outside
 
 
 def _is_running_code(occurrence: Occurrence) -> bool:
     document = occurrence.document
-    return document.role is Role.SOURCE and not (
-        document.is_setup or document.historical or occurrence.is_written
-    )
+    is_source = document.role is Role.SOURCE and not (document.is_setup or document.historical)
+    return is_source and not occurrence.is_written
 
 
 def _removed(project: Project, name: str, events: list[Event], code: CodeUsage) -> RemovedDeclaration | None:
@@ -102,10 +87,9 @@ def _removed(project: Project, name: str, events: list[Event], code: CodeUsage) 
 
 
 def _beside_shim(mention: Mention, shim: Occurrence) -> Mention:
-    """While the old name works, comments and reference entries may describe it. Teaching it is wrong."""
+    """Suppress a comment or reference entry, which may describe a name that a shim keeps working."""
     occurrence = mention.occurrence
-    is_entry = occurrence.is_heading or occurrence.before.lstrip().startswith(("|", ".. "))
-    if mention.suppression is None and (is_entry or occurrence.region is Region.COMMENT):
+    if mention.suppression is None and (occurrence.is_reference_entry or occurrence.region is Region.COMMENT):
         return suppressed(occurrence, Reason.HISTORY, shim.evidence)
     return mention
 

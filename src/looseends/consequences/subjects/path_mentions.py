@@ -29,18 +29,17 @@ _CONVENTIONAL = re.compile(
 
 
 def judge(project: Project, reference: Reference) -> Mention:
-    is_fixture = reference.occurrence.document.role is Role.TEST and reference.occurrence.text.startswith(
-        "//"
-    )
-    if reference.form is Form.LINK and not (is_fixture and reference.occurrence.region is Region.STRING):
-        return Mention(reference.occurrence, broken=True)
+    occurrence = reference.occurrence
+    is_fixture = occurrence.role is Role.TEST and occurrence.text.startswith("//")
+    if reference.form is Form.LINK and not (is_fixture and occurrence.region is Region.STRING):
+        return Mention(occurrence, broken=True)
     rules = _MODULE_RULES if reference.form is Form.MODULE else _RULES
-    use = Use(project, reference.occurrence, reference.path, reference.form is Form.PATH)
-    return Mention(reference.occurrence, rules.suppression(use, reference.occurrence))
+    use = PathUse(project, occurrence, reference.path, reference.form is Form.PATH)
+    return Mention(occurrence, rules.suppression(use, occurrence))
 
 
 @dataclass(frozen=True)
-class Use:
+class PathUse:
     project: Project
     occurrence: Occurrence
     path: str
@@ -62,55 +61,46 @@ class Use:
         return self.has_folder or is_odd
 
 
-_RULES: Rules[Use] = Rules()
-_MODULE_RULES: Rules[Use] = Rules()
+_RULES: Rules[PathUse] = Rules()
+_MODULE_RULES: Rules[PathUse] = Rules()
 
 
 @_MODULE_RULES.withhold(Reason.NAMESAKE)
-def dotted_name_of_something_else(use: Use) -> bool:
+def dotted_name_of_something_else(use: PathUse) -> bool:
     """`app.cache` may be a logger, a key or an attribute, unless it is imported or is plainly a module."""
     occurrence = use.occurrence
-    if re.search(r"(?:\bfrom|\bimport|-m|automodule::|:mod:) ?`?$", occurrence.before):
+    if occurrence.follows(r"(?:\bfrom|\bimport|-m|automodule::|:mod:) ?`?$"):
         return occurrence.region is Region.STRING
-    return occurrence.code_span is None or not (
-        occurrence.after.startswith(".") or identifiers.is_distinctive(occurrence.text.split(".")[-1])
-    )
+    is_module = occurrence.after.startswith(".") or identifiers.is_distinctive(occurrence.text.split(".")[-1])
+    return occurrence.code_span is None or not is_module
 
 
 @_RULES.withhold(Reason.LOOK_ALIKE)
-def end_of_a_longer_path(use: Use) -> bool:
+def end_of_a_longer_path(use: PathUse) -> bool:
     """`$HOME/conf/app.ini` is put together at run time, from somewhere else."""
     before = use.occurrence.before
     return before.endswith(("$", "}", ")", ":", "*", ">", "\\")) and not before.endswith(("**", "<code>"))
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def route_or_module(use: Use) -> bool:
+def route_or_module(use: PathUse) -> bool:
     """Without an extension, `/api/users` is as likely a route, and `lib/view` may now be `lib/view.js`."""
-    suffixes = (
-        ("js", "ts", "py", "rs", "md") if not (use.is_file and use.occurrence.document.is_setup) else ()
-    )
+    suffixes = () if use.is_file and use.occurrence.document.is_setup else ("js", "ts", "py", "rs", "md")
     became_a_file = any(use.project.tree.exists(f"{use.path}.{suffix}") for suffix in suffixes)
     return became_a_file or (not use.is_file and (not use.is_exact or use.occurrence.text.startswith("/")))
 
 
 @_RULES.withhold(Reason.LOOK_ALIKE)
-def word_in_a_sentence(use: Use) -> bool:
+def word_in_a_sentence(use: PathUse) -> bool:
     """Between two plain words, `commands` is a word, whatever folder once stood beside the file."""
     occurrence = use.occurrence
-    is_in_prose = re.search(r"\w \w+ $", occurrence.before[-40:]) and re.match(
-        r"[,.]? [(\w]", occurrence.after
-    )
-    return (
-        occurrence.text.isalpha()
-        and not occurrence.code_span
-        and bool(is_in_prose)
-        and occurrence.document.role is not Role.CI
-    )
+    is_word = occurrence.text.isalpha() and not occurrence.code_span and occurrence.role is not Role.CI
+    is_in_prose = re.search(r"\w \w+ $", occurrence.before[-40:]) and occurrence.precedes(r"[,.]? [(\w]")
+    return is_word and bool(is_in_prose)
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def folder_in_the_readers_project(use: Use) -> bool:
+def folder_in_the_readers_project(use: PathUse) -> bool:
     """To a user, `src/css` is their own, even if the site that holds the page once had one."""
     is_from_the_root = use.path == tail_of(use.occurrence.text) or use.occurrence.text.startswith(".")
     is_for_users = use.occurrence.region is Region.SAMPLE and not audience.is_for_contributors(use.occurrence)
@@ -118,88 +108,77 @@ def folder_in_the_readers_project(use: Use) -> bool:
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def exported_name(use: Use) -> bool:
+def exported_name(use: PathUse) -> bool:
     """In `"./parse": "./lib/parse.js"`, the key is what users import, and only the value is a file."""
     occurrence = use.occurrence
     return occurrence.document.name == "package.json" and occurrence.after.startswith('":')
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def opened_at_run_time(use: Use) -> bool:
-    """Working code names files in its user's folders. Only a template loads the project's own by path."""
+def opened_at_run_time(use: PathUse) -> bool:
+    """A path in running code is usually in the user's folders, unless a template loads it."""
     occurrence, document = use.occurrence, use.occurrence.document
     if occurrence.is_written or document.is_setup:
         return False
-    return (
-        document.role is Role.TEST
-        or not use.has_folder
-        or not _TEMPLATE_LOADS.search(occurrence.before[-80:])
-    )
+    is_loaded = use.has_folder and _TEMPLATE_LOADS.search(occurrence.before[-80:])
+    return document.role is Role.TEST or not is_loaded
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def allowed_to_be_absent(use: Use) -> bool:
+def allowed_to_be_absent(use: PathUse) -> bool:
     """A script that removes or tests for a path, or a stock entry in an ignore list, does not need it."""
     occurrence, document = use.occurrence, use.occurrence.document
-    if occurrence.is_written or not document.is_setup:
+    if not occurrence.is_live_setup:
         return False
     is_stock_entry = document.name.endswith("ignore") and not (use.is_file and use.is_particular)
     return is_stock_entry or not use.is_exact or _GUARDS.search(occurrence.before) is not None
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def offered_as_an_example(use: Use) -> bool:
+def offered_as_an_example(use: PathUse) -> bool:
     """After "for example" or "create", a path is one that the reader will have."""
     occurrence = use.occurrence
-    removal_in = occurrence.passage.partition(occurrence.text)[0][-50:]
-    return occurrence.is_written and (
-        cues.found("example", occurrence.before[-50:]) or cues.found("creation", removal_in)
-    )
+    if not occurrence.is_written:
+        return False
+    introduction = occurrence.passage.partition(occurrence.text)[0][-50:]
+    return cues.found("example", occurrence.before[-50:]) or cues.found("creation", introduction)
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def printed_by_a_program(use: Use) -> bool:
+def printed_by_a_program(use: PathUse) -> bool:
     """In a sample session, what follows no prompt is output, and its paths only illustrate."""
     occurrence = use.occurrence
     sample = occurrence.document.span_at(occurrence.start)
     if sample is None or sample.region is not Region.SAMPLE or occurrence.before.lstrip().startswith("$ "):
         return False
     is_continued = occurrence.document.lines[occurrence.index - 1].endswith("\\")
-    return (
-        not is_continued
-        and re.search(r"(?m)^ *\$ ", occurrence.document.text[sample.start : occurrence.start]) is not None
-    )
+    above = occurrence.document.text[sample.start : occurrence.start]
+    return not is_continued and re.search(r"(?m)^ *\$ ", above) is not None
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def shown_as_an_illustration(use: Use) -> bool:
-    """A frame of a stack trace, and the sessions in a gallery of examples, show a moment, not the tree."""
+def shown_as_an_illustration(use: PathUse) -> bool:
+    """Paths in a stack trace or an example transcript record one run, and need not exist today."""
     occurrence, document = use.occurrence, use.occurrence.document
-    is_frame = re.search(r"(?:\bat |File \")$", occurrence.before) and re.match(
-        r'(?::|", line )\d', occurrence.after
-    )
-    is_in_a_gallery = document.is_prose and re.search(
-        r"(?:^|/)(?:examples|transcripts)/(?!README)[^/]*$", document.path
-    )
-    return bool(
-        is_frame or (is_in_a_gallery and not occurrence.code_span and occurrence.region is not Region.SAMPLE)
-    )
+    if occurrence.follows(r"(?:\bat |File \")$") and occurrence.precedes(r'(?::|", line )\d'):
+        return True
+    is_prose = document.is_prose and not occurrence.code_span and occurrence.region is not Region.SAMPLE
+    return is_prose and bool(re.search(r"(?:^|/)(?:examples|transcripts)/(?!README)[^/]*$", document.path))
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def handed_to_our_program(use: Use) -> bool:
+def handed_to_our_program(use: PathUse) -> bool:
     """Users run the project's program on their own files."""
     occurrence = use.occurrence
-    if not (
-        occurrence.document.is_prose and shell.is_command_like(occurrence)
-    ) or audience.is_for_contributors(occurrence):
+    is_sample_command = occurrence.document.is_prose and shell.is_command_like(occurrence)
+    if not is_sample_command or audience.is_for_contributors(occurrence):
         return False
     return not use.project.identity.commands.isdisjoint(shell.programs_before(occurrence)[:2])
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def common_file_name(use: Use) -> bool:
-    """To a user, `setup.py` is their own. To a contributor, it is the one beside or above the page."""
+def common_file_name(use: PathUse) -> bool:
+    """A bare name such as `setup.py` is the reader's own file, unless the page is for contributors."""
     if not use.occurrence.is_written:
         return False
     if audience.is_for_contributors(use.occurrence):
@@ -208,13 +187,12 @@ def common_file_name(use: Use) -> bool:
     is_ours = use.is_file and use.is_particular and role_of(use.path) not in (Role.EXAMPLE, Role.DATA)
     is_run = occurrence.text.startswith("./") or occurrence.before.endswith("install -r ")
     is_beside_readme = use.is_exact and occurrence.document.stem.lower() == "readme" and "/" not in use.path
-    return not (
-        use.has_folder or is_ours or (is_beside_readme and (is_run or not _CONVENTIONAL.fullmatch(use.path)))
-    )
+    is_ours_by_place = is_beside_readme and (is_run or not _CONVENTIONAL.fullmatch(use.path))
+    return not (use.has_folder or is_ours or is_ours_by_place)
 
 
 @_RULES.withhold(Reason.NAMESAKE)
-def written_by_the_reader(use: Use) -> Occurrence | None:
+def written_by_the_reader(use: PathUse) -> Occurrence | None:
     """A tutorial that gives a file's content under its name, or says to create it, means the reader's."""
     if not use.occurrence.is_written or audience.is_for_contributors(use.occurrence):
         return None

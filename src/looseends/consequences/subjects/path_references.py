@@ -62,9 +62,8 @@ class References:
         modules = {self._identity.python_module(path): path for path in gone if _is_python_source(path)}
         self._modules = {name: path for name, path in modules.items() if "." in name and name[0] != "."}
         self._packages = {name.partition(".")[0] for name in self._modules} & self._identity.packages
-        self._lone_modules = {
-            name: path for name, path in modules.items() if path.count("/") < 2 and "." not in name
-        }
+        top_level = ((name, path) for name, path in modules.items() if "." not in name)
+        self._lone_modules = {name: path for name, path in top_level if path.count("/") < 2}
 
     def within(self, documents: Iterable[Document]) -> Iterator[Reference]:
         # Which tokens are worth reading depends on a file's text and the deleted paths alone.
@@ -93,21 +92,18 @@ class References:
                     yield from filter(None, map(self._read_lone_module, document.find(name)))
 
     def _read_lone_module(self, occurrence: Occurrence) -> Reference | None:
-        """A module outside any package is imported by its bare name, as is one from the standard library."""
+        """Read an import of a deleted top-level module, unless another module has that name."""
         name, path = occurrence.text, self._lone_modules[occurrence.text]
-        is_import = re.fullmatch(r"[\s>]*(?:from|import) ", occurrence.before) and occurrence.region in (
-            Region.CODE,
-            Region.SAMPLE,
-        )
-        if not is_import or not (occurrence.document.suffix == "py" or occurrence.document.is_prose):
+        document = occurrence.document
+        is_python = document.suffix == "py" or document.is_prose
+        is_import = is_python and re.fullmatch(r"[\s>]*(?:from|import) ", occurrence.before)
+        if not is_import or occurrence.region not in (Region.CODE, Region.SAMPLE):
             return None
-        is_visible = path.rpartition("/")[0] in ("", "src", occurrence.document.folder) and not path.endswith(
-            "__init__.py"
-        )
-        is_elsewhere = self._identity.is_foreign(name) or any(
-            n in self._tree.by_name for n in (name, f"{name}.py")
-        )
-        return Reference(occurrence, path, Form.MODULE) if is_visible and not is_elsewhere else None
+        if path.rpartition("/")[0] not in ("", "src", document.folder) or path.endswith("__init__.py"):
+            return None
+        is_in_tree = name in self._tree.by_name or f"{name}.py" in self._tree.by_name
+        is_elsewhere = is_in_tree or self._identity.is_foreign(name)
+        return None if is_elsewhere else Reference(occurrence, path, Form.MODULE)
 
     def _reader_for(self, token: str) -> Reader | None:
         """Choose how to read a token, or rule it out wherever it stands."""
@@ -130,7 +126,7 @@ class References:
             return self._read_link(occurrence)
         if is_script_import(occurrence):
             return self._read_script_import(occurrence)
-        if re.match(r"`*\]\(", occurrence.after):
+        if occurrence.precedes(r"`*\]\("):
             return None  # the text of a link, whose target decides
         token, document = unquote(occurrence.text), occurrence.document
         bases = [document.folder] if token.startswith("../") else [*folders_of(document.path), ""]
@@ -141,26 +137,22 @@ class References:
         return Reference(occurrence, ending, Form.TAIL) if ending else None
 
     def _read_link(self, occurrence: Occurrence) -> Reference | None:
-        """A link has one target, so it is broken even when a file of that name exists elsewhere."""
+        """Read a link. It has one target, so it is broken even if a file of that name exists elsewhere."""
         token, document = unquote(occurrence.text), occurrence.document
         path = _join("" if token.startswith("/") else document.folder, token.lstrip("/"))
         if self._tree.exists(path) or not _is_link(occurrence):
             return None
         # A site generator resolves links its own way, and a page may be included from another folder.
-        is_site = document.suffix != "md" or (
-            document.folder and not document.name.lower().startswith("readme")
-        )
+        is_inner_page = document.folder and not document.name.lower().startswith("readme")
+        is_site = document.suffix != "md" or is_inner_page
         if path not in self._gone or (is_site and token.startswith("/")):
             tail = tail_of(token)
             path = (self._ending_in(tail) or "") if "/" in tail and not self._exists_somewhere(tail) else ""
-        return (
-            Reference(occurrence, path, Form.LINK)
-            if path and not self._is_made_from_a_sibling(path)
-            else None
-        )
+        is_broken = path and not self._is_made_from_a_sibling(path)
+        return Reference(occurrence, path, Form.LINK) if is_broken else None
 
     def _read_script_import(self, occurrence: Occurrence) -> Reference | None:
-        """JavaScript imports leave out the extension, and TypeScript ones give `.js` for `.ts`."""
+        """Read a JavaScript import, which may leave out the extension or give `.js` for `.ts`."""
         if not is_script_import(occurrence) or occurrence.is_written or not occurrence.text.startswith("."):
             return None
         written = _join(occurrence.document.folder, occurrence.text)
@@ -180,36 +172,30 @@ class References:
         if any(self._exists_somewhere(f"{folder}/{leaf}{end}") for end in ("", ".py", ".pyi", ".pyx")):
             return None
         # The package may now offer the same name as an attribute.
-        packages = (
-            found for found in self._tree.holding(leaf) if f"/{found.path}".endswith(f"/{folder}/__init__.py")
-        )
+        init = f"/{folder}/__init__.py"
+        packages = (found for found in self._tree.holding(leaf) if f"/{found.path}".endswith(init))
         if any(identifiers.contains(package.code, leaf) for package in packages):
             return None
-        is_import = occurrence.region is Region.CODE and re.search(r"\b(?:from|import) $", occurrence.before)
+        is_import = occurrence.region is Region.CODE and occurrence.follows(r"\b(?:from|import) $")
         named = Occurrence(occurrence.document, occurrence.start, occurrence.start + len(module))
         return Reference(named, self._modules[module], Form.LINK if is_import else Form.MODULE)
 
     def _exists_somewhere(self, tail: str) -> bool:
         namesakes = self._tree.by_name.get(tail.rpartition("/")[2], ())
-        return any(f"/{path}".endswith(f"/{tail}") for path in namesakes) or self._is_made_from_a_sibling(
-            tail
-        )
+        exists = any(f"/{path}".endswith(f"/{tail}") for path in namesakes)
+        return exists or self._is_made_from_a_sibling(tail)
 
     def _is_made_from_a_sibling(self, path: str) -> bool:
         """Whether the file is built from a source that still exists, or copied from a template."""
         stem, suffix = posixpath.splitext(path.rpartition("/")[2])
-        names = [
-            *(stem + other for other in _BUILT_FROM.get(suffix, ())),
-            *(stem + suffix + t for t in _TEMPLATES),
-        ]
-        return any(name in self._tree.by_name for name in names)
+        endings = [*_BUILT_FROM.get(suffix, ()), *(suffix + template for template in _TEMPLATES)]
+        return any(stem + ending in self._tree.by_name for ending in endings)
 
     def _ending_in(self, tail: str) -> str | None:
-        # The layout of an example is what a reader's own project would have.
+        # A path inside an example is skipped, because the reader's project may have the same layout.
         namesakes = self._by_name.get(tail.rpartition("/")[2], ())
-        return next(
-            (path for path in namesakes if path.endswith(f"/{tail}") and not _IN_EXAMPLE.search(path)), None
-        )
+        matches = (path for path in namesakes if path.endswith(f"/{tail}") and not _IN_EXAMPLE.search(path))
+        return next(matches, None)
 
 
 def tail_of(token: str) -> str:
@@ -225,11 +211,8 @@ def _is_python_source(path: str) -> bool:
 
 
 def _is_link(occurrence: Occurrence) -> bool:
-    return (
-        _LINK.search(occurrence.before[-120:]) is not None
-        and occurrence.is_written
-        and occurrence.region is not Region.SAMPLE
-    )
+    is_target = _LINK.search(occurrence.before[-120:]) is not None
+    return is_target and occurrence.is_written and occurrence.region is not Region.SAMPLE
 
 
 def _is_whole(occurrence: Occurrence) -> bool:

@@ -56,45 +56,27 @@ def _statement(thing: str, target: str | None, was_moved: bool) -> str:
 
 
 def _written_by_a_command(references: list[Reference]) -> Suppression | None:
-    for reference in references:
-        occurrence = reference.occurrence
-        if (
-            reference.form is Form.PATH
-            and not occurrence.document.historical
-            and _WRITES.search(occurrence.before[-200:])
-        ):
+    for occurrence in (reference.occurrence for reference in references if reference.form is Form.PATH):
+        if not occurrence.document.historical and _WRITES.search(occurrence.before[-200:]):
             return Suppression(Reason.GENERATED, occurrence.evidence)
     return None
 
 
 def _named_by_code(project: Project, path: str, mentions: list[Mention]) -> Occurrence | None:
-    """A file name that the code still holds is one that it reads or writes in other people's folders."""
-    admitted = {
-        (mention.occurrence.document, mention.occurrence.index)
-        for mention in mentions
-        if not mention.suppression
-    }
+    """Return a string in the source with the file's name: the code then uses it in its users' folders."""
+    admitted = {mention.line for mention in mentions if not mention.suppression}
     name = path.rpartition("/")[2]
     for occurrence in code_usage.source_occurrences(project, name) if "." in name else ():
-        is_whole = occurrence.before.endswith(
-            ("'", '"', path.removesuffix(name) or "/")
-        ) and occurrence.after[:1] in (
-            "'",
-            '"',
-        )
-        if (
-            is_whole
-            and not occurrence.document.is_setup
-            and (occurrence.document, occurrence.index) not in admitted
-        ):
+        starts = occurrence.before.endswith(("'", '"', path.removesuffix(name) or "/"))
+        is_whole = starts and occurrence.after.startswith(("'", '"'))
+        if is_whole and not occurrence.document.is_setup and Mention(occurrence).line not in admitted:
             return occurrence
     return None
 
 
 def _unless_it_must_resolve(mention: Mention, user: Occurrence) -> Mention:
-    must_resolve = mention.broken or (
-        mention.occurrence.document.is_setup and mention.occurrence.document.suffix != "json"
-    )
+    document = mention.occurrence.document
+    must_resolve = mention.broken or (document.is_setup and document.suffix != "json")
     return mention if must_resolve else suppressed(mention.occurrence, Reason.NAMESAKE, user.evidence)
 
 
@@ -129,7 +111,7 @@ def _destination(project: Project, path: str, event: Event) -> str | None:
 
 
 class _Ignores:
-    """A path that was deleted and is now ignored still exists: it is built, or each user has their own."""
+    """The `.gitignore` files. A deleted path that they match is now built, or local to each user."""
 
     def __init__(self, project: Project) -> None:
         self._tree = project.tree
@@ -137,9 +119,8 @@ class _Ignores:
     @cached_property
     def _specs(self) -> dict[str, Globs]:
         files = self._tree.by_name.get(".gitignore", ())
-        return {
-            path: Globs((decode(self._tree.snapshot.read(path) or b"") or "").splitlines()) for path in files
-        }
+        texts = {path: decode(self._tree.snapshot.read(path) or b"") or "" for path in files}
+        return {path: Globs(text.splitlines()) for path, text in texts.items()}
 
     def suppression(self, path: str, is_folder: bool) -> Suppression | None:
         for file, spec in self._specs.items():

@@ -1,4 +1,4 @@
-"""Confirming that a nominated name was declared before a change and not after it."""
+"""Confirming that a name from the prefilter was declared before a change and not after it."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -101,11 +101,8 @@ def replacement_for(project: Project, removed: RemovedDeclaration) -> str | None
     for name in set(identifiers.words(" ".join(line for shim in shims for line in shim))) & scores.keys():
         scores[name] += 1
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
-    if (
-        not ranked
-        or scores[ranked[0]] < 1
-        or (len(ranked) > 1 and scores[ranked[0]] - scores[ranked[1]] < 0.1)
-    ):
+    is_tied = len(ranked) > 1 and scores[ranked[0]] - scores[ranked[1]] < 0.1
+    if not ranked or scores[ranked[0]] < 1 or is_tied:
         return None
     return ranked[0] if project.tree.holding(ranked[0].lstrip("-")) else None
 
@@ -121,9 +118,8 @@ def _lost(
     project: Project, event: Event, name: str, kinds: Sequence[SubjectKind], counts: Counts
 ) -> list[Declaration]:
     def declared(path: str | None, blob: str | None) -> list[Declaration]:
-        return [
-            found for found in project.outlines.named(path, blob, name, kinds) if counts(path, blob, found)
-        ]
+        named = project.outlines.named(path, blob, name, kinds)
+        return [found for found in named if counts(path, blob, found)]
 
     edit = event.edit
     had = declared(edit.old_path, edit.old_blob)
@@ -132,12 +128,10 @@ def _lost(
 
 
 def _of_kind(project: Project, document: Document, like: Declaration, parsed: bool) -> list[Declaration]:
-    outlines = project.outlines
-    pool = (
-        outlines.parsed(document).declarations
-        if parsed
-        else outlines.conventional(document.path, document.blob, like.kind)
-    )
+    if parsed:
+        pool = project.outlines.parsed(document).declarations
+    else:
+        pool = project.outlines.conventional(document.path, document.blob, like.kind)
     return [found for found in pool if (found.kind, found.scope) == (like.kind, like.scope)]
 
 

@@ -1,7 +1,7 @@
 """Whether a name in code refers to the project's own declaration.
 
-Working code that uses a removed name has nearly always found it somewhere else. So a use counts
-as a finding caller only when it can be traced to the project, and nothing there could supply it.
+Working code that uses a removed name nearly always gets it from somewhere else. So a use counts
+as a broken caller only when it can be traced to the project, and nothing there could supply it.
 """
 
 import re
@@ -37,7 +37,7 @@ def is_imported_from_outside(project: Project, document: Document, name: str) ->
 
 
 def may_be_bound(project: Project, occurrence: Occurrence) -> bool:
-    """Rule out, before any history is read, most uses that cannot be callers."""
+    """Whether the occurrence may be a caller. This rules out most uses before any history is read."""
     document, name = occurrence.document, occurrence.text
     if language_of(document) is None:
         return False
@@ -47,64 +47,48 @@ def may_be_bound(project: Project, occurrence: Occurrence) -> bool:
     elif qualifier and (found := import_of(project, document, qualifier[0])):
         is_possible = project.identity.is_own_module(found.module)
     else:
-        is_call = occurrence.after.startswith("(") and (
-            bool(qualifier) or not occurrence.before.endswith(".")
-        )
-        is_keyword = not qualifier and bool(
-            re.match(r"=[^=]", occurrence.after) and occurrence.before.strip()
-        )
+        has_unknown_receiver = not qualifier and occurrence.before.endswith(".")
+        is_call = occurrence.after.startswith("(") and not has_unknown_receiver
+        is_keyword = not qualifier and occurrence.precedes(r"=[^=]") and bool(occurrence.before.strip())
         callee = import_of(project, document, callee_of(occurrence) or "") if is_keyword else None
         is_own_call = callee is not None and project.identity.is_own_module(callee.module)
         is_possible = is_own_call or ((is_call or is_keyword) and identifiers.is_distinctive(name))
     return is_possible and occurrence.region is Region.CODE
 
 
-def is_bound(project: Project, occurrence: Occurrence, owners: frozenset[str], home: Document) -> bool:
-    """`owners` are the classes or functions that declared the name, and `home` is their old file."""
+def is_bound(project: Project, occurrence: Occurrence, owners: frozenset[str], old: Document) -> bool:
+    """Whether the code refers to the name that the classes or functions `owners` declared in `old`."""
     document, language = occurrence.document, language_of(occurrence.document)
     if language is None or occurrence.region is not Region.CODE:
         return False
     if qualifier := qualifier_of(occurrence):
         if owners:
-            return _is_own_object(project, document, qualifier[-1], owners, home)
-        return _is_own_module(project, document, qualifier, home)
+            return _is_own_object(project, document, qualifier[-1], owners, old)
+        return _is_own_module(project, document, qualifier, old)
     if occurrence.before.endswith("."):
         return False
-    if re.match(r"\s*(?:=[^=>]|:[^:])", occurrence.after):
+    if occurrence.precedes(r"\s*(?:=[^=>]|:[^:])"):
         return callee_of(occurrence) in owners
     if found := import_of(project, document, occurrence.text):
         return found.original == occurrence.text and _is_closed(project, found.module, document)
-    if (
-        project.outlines.parsed(document).has_wildcard
-        or occurrence.text in language.builtins
-        or is_local(project, occurrence)
-    ):
+    name = occurrence.text
+    if project.outlines.parsed(document).has_wildcard or name in language.builtins:
         return False
-    at_home = document.path == home.path or (language.folder_is_scope and document.folder == home.folder)
-    needs_no_receiver = not owners or (
-        language.folder_is_scope and _without_parents(project, owners, home) == owners
-    )
-    return (
-        at_home
-        and needs_no_receiver
-        and occurrence.after.startswith("(")
-        and identifiers.is_distinctive(occurrence.text)
-    )
+    is_in_scope = document.path == old.path or (language.folder_is_scope and document.folder == old.folder)
+    is_call = occurrence.after.startswith("(") and identifiers.is_distinctive(name)
+    if not (is_in_scope and is_call) or is_local(project, occurrence):
+        return False
+    return not owners or (language.folder_is_scope and _without_parents(project, owners, old) == owners)
 
 
 def is_local(project: Project, occurrence: Occurrence) -> bool:
     """Whether this is a bare name that its own file assigns, and so not anybody's member."""
     document = occurrence.document
-    if (
-        language_of(document) is None
-        or occurrence.region is Region.STRING
-        or occurrence.before.endswith((".", "::"))
-    ):
+    is_member = occurrence.before.endswith((".", "::"))
+    if is_member or language_of(document) is None or occurrence.region is Region.STRING:
         return False
-    return any(
-        _LOCAL.fullmatch(twin.before) and _ASSIGNED.match(twin.after)
-        for twin in document.find(occurrence.text)
-    )
+    others = document.find(occurrence.text)
+    return any(_LOCAL.fullmatch(other.before) and _ASSIGNED.match(other.after) for other in others)
 
 
 def callee_of(occurrence: Occurrence) -> str | None:
@@ -119,48 +103,42 @@ def callee_of(occurrence: Occurrence) -> str | None:
     return None
 
 
-def _without_parents(project: Project, owners: frozenset[str], home: Document) -> frozenset[str]:
-    """A class with a parent may have handed the member over to it."""
-    return owners.difference(project.outlines.parsed(home).heirs)
+def _without_parents(project: Project, owners: frozenset[str], old: Document) -> frozenset[str]:
+    """Return the owners that have no base class, from which the member could now be inherited."""
+    return owners.difference(project.outlines.parsed(old).heirs)
 
 
 def _is_own_object(
-    project: Project, document: Document, receiver: str, owners: frozenset[str], home: Document
+    project: Project, document: Document, receiver: str, owners: frozenset[str], old: Document
 ) -> bool:
-    own = {
-        name
-        for name in _without_parents(project, owners, home)
-        if not is_imported_from_outside(project, document, name)
-    }
+    classes = _without_parents(project, owners, old)
+    own = {name for name in classes if not is_imported_from_outside(project, document, name)}
     if receiver in ("self", "this", "Self", "cls"):
-        return bool(own) and document.path == home.path and not project.outlines.parsed(document).has_wildcard
+        return bool(own) and document.path == old.path and not project.outlines.parsed(document).has_wildcard
     made_as = re.findall(rf"\b{receiver}\s*(?::=|=|:)\s*(?:new |&)?(?:\w+\.)*(\w+)", document.code)
     return receiver in own or (bool(made_as) and own.issuperset(made_as))
 
 
-def _is_own_module(project: Project, document: Document, qualifier: list[str], home: Document) -> bool:
+def _is_own_module(project: Project, document: Document, qualifier: list[str], old: Document) -> bool:
     receiver, found = qualifier[-1], import_of(project, document, qualifier[0])
     if found is None:
-        is_child = document.suffix == "rs" and qualifier == [home.stem]  # declared by `mod name;`
-        return is_child or (
-            qualifier[0] in ("crate", "super") and _is_closed(project, "::".join(qualifier), document)
-        )
-    home_names = {home.stem, *home.folder.split("/")}
+        is_child = document.suffix == "rs" and qualifier == [old.stem]  # declared by `mod name;`
+        is_relative = qualifier[0] in ("crate", "super")
+        return is_child or (is_relative and _is_closed(project, "::".join(qualifier), document))
+    old_names = {old.stem, *old.folder.split("/")}
     if found.original:
-        is_module = receiver in home_names or f"{receiver}.{document.suffix}" in project.tree.by_name
+        is_module = receiver in old_names or f"{receiver}.{document.suffix}" in project.tree.by_name
     else:
         # A script's default export can be any object, so it must at least come from the right file.
         leaf = _leaf(found.module)
-        is_right_file = not leaf or leaf in home_names or identifiers.folded(leaf) in project.identity.names
+        is_right_file = not leaf or leaf in old_names or identifiers.folded(leaf) in project.identity.names
         is_module = document.syntax is not Syntax.JAVASCRIPT or is_right_file
     return is_module and receiver[:1].islower() and _is_closed(project, found.module, document, receiver)
 
 
 def _is_closed(project: Project, module: str, importer: Document, submodule: str = "") -> bool:
     """Whether the module is the project's, and spells out every name that it offers."""
-    if not project.identity.is_own_module(module) or _is_another_part_of_a_namespace(
-        project, module, importer
-    ):
+    if not project.identity.is_own_module(module) or _is_supplied_elsewhere(project, module, importer):
         return False
     names = {_leaf(module) or importer.folder.rpartition("/")[2], submodule} - {""}
     for ending in (f"/{name}{entry}.{importer.suffix}" for name in names for entry in _ENTRY_FILES):
@@ -171,8 +149,8 @@ def _is_closed(project: Project, module: str, importer: Document, submodule: str
     return True
 
 
-def _is_another_part_of_a_namespace(project: Project, module: str, importer: Document) -> bool:
-    """A dependency may supply `ours.core`, so a dotted module is ours only if the tree has it."""
+def _is_supplied_elsewhere(project: Project, module: str, importer: Document) -> bool:
+    """Whether a dotted module is missing from the tree, as when a dependency supplies `ours.core`."""
     if importer.syntax is not Syntax.PYTHON or module.startswith(".") or "." not in module:
         return False
     package = "/".join(module.split(".")[:2])

@@ -34,27 +34,22 @@ _BUILT_IN = frozenset(
 
 
 def find(project: Project) -> Iterator[Removal]:
-    if not any(
-        edit.lost and manifests.is_manifest(edit.old_path or "") for _, edit in project.history.events
-    ):
+    edits = (event.edit for event in project.history.events)
+    if not any(edit.lost and manifests.is_manifest(edit.old_path or "") for edit in edits):
         return  # as after most of an agent's turns
     for (runner, name), occurrences in sorted(_invocations(project).items()):
         terms = {name, *identifiers.words(name), *name.split(":")}
         lost = (event for term in terms for event in project.history.losses.get(term, ()))
-        events = {
-            (event.change.age, event.edit.old_path or ""): event
-            for event in lost
-            if manifests.is_manifest(event.edit.old_path or "")
-        }
+        in_manifests = (event for event in lost if manifests.is_manifest(event.edit.old_path or ""))
+        events = {(event.change.age, event.edit.old_path or ""): event for event in in_manifests}
         alive_at = _still_declared(project, runner, name)
         if alive_at and not project.thorough:
             continue
         newest_first = [events[key] for key in sorted(events)]
         removed = removed_declarations.last_removed(project, newest_first, name, [SubjectKind.SCRIPT])
         if removed and removed.declaration.scope == runner:
-            yield removed_declarations.removal_from(
-                project, removed, [_judge(project, occurrence, name) for occurrence in occurrences], alive_at
-            )
+            mentions = [_judge(occurrence, name) for occurrence in occurrences]
+            yield removed_declarations.removal_from(project, removed, mentions, alive_at)
 
 
 def _invocations(project: Project) -> dict[tuple[str, str], list[Occurrence]]:
@@ -79,9 +74,8 @@ def _invocations(project: Project) -> dict[tuple[str, str], list[Occurrence]]:
 def _still_declared(project: Project, runner: str, name: str) -> Suppression | None:
     for path, manifest in project.identity.manifests.items():
         if not manifest.readable and runner == "npm" and path.endswith("package.json"):
-            return Suppression(
-                Reason.RETURNED, Evidence("this file cannot be read, and may declare it", path)
-            )
+            evidence = Evidence("this file cannot be read, and may declare it", path)
+            return Suppression(Reason.RETURNED, evidence)
         if manifest.runner == runner and (name in manifest.scripts or "%" in manifest.scripts):
             return Suppression(Reason.RETURNED, Evidence(f"declares `{name}`", path))
         # A target may come from a variable or a pattern rule, and yarn also runs a dependency's program.
@@ -96,21 +90,12 @@ def _matches_pattern(rule: str, name: str) -> bool:
     return len(fixed) == 2 and any(fixed) and name.startswith(fixed[0]) and name.endswith(fixed[1])
 
 
-def _judge(project: Project, occurrence: Occurrence, name: str) -> Mention:
-    """A page that shows a script's definition is describing the reader's project. So is a test's data."""
-    if (
-        occurrence.document.role is Role.TEST
-        and occurrence.region is Region.STRING
-        and not occurrence.document.is_setup
-    ):
+def _judge(occurrence: Occurrence, name: str) -> Mention:
+    """Suppress a string in a test, and a page that defines the script: both describe another project."""
+    document = occurrence.document
+    if document.role is Role.TEST and occurrence.region is Region.STRING and not document.is_setup:
         return suppressed(occurrence, Reason.NAMESAKE)
-    defined = re.search(
-        rf'"{re.escape(name)}"\s*:|^{re.escape(name)}:', occurrence.document.text, re.MULTILINE
-    )
-    if defined and occurrence.document.is_prose:
-        return suppressed(
-            occurrence,
-            Reason.NAMESAKE,
-            occurrence.document.evidence(occurrence.document.index_at(defined.start())),
-        )
+    defined = re.search(rf'"{re.escape(name)}"\s*:|^{re.escape(name)}:', document.text, re.MULTILINE)
+    if defined and document.is_prose:
+        return suppressed(occurrence, Reason.NAMESAKE, document.evidence(document.index_at(defined.start())))
     return Mention(occurrence)

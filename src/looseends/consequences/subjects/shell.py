@@ -3,7 +3,6 @@
 import re
 
 from looseends.consequences.files.document import Occurrence
-from looseends.consequences.files.lexer import Region
 
 _SEPARATOR = re.compile(r"\|\|?|&&|;|\$\(")
 _WORD = re.compile(r"[\w@./:=~-]+")
@@ -13,7 +12,11 @@ _CONTINUED_LINES = 30
 
 def is_command_like(occurrence: Occurrence) -> bool:
     """Whether the text here is set as code, and is not a sentence."""
-    return occurrence.code_span is not None or occurrence.region not in (Region.PROSE, Region.COMMENT)
+    return occurrence.code_span is not None or not occurrence.is_running_text
+
+
+def starts_command(occurrence: Occurrence) -> bool:
+    return is_command_like(occurrence) and not words_before(occurrence)
 
 
 def words_before(occurrence: Occurrence) -> list[str]:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from looseends.consequences.files.document import Occurrence
 from looseends.consequences.project import Project
 from looseends.consequences.removal import Mention, Removal
-from looseends.consequences.subjects import common_names, derived_options, removed_declarations, shell
+from looseends.consequences.subjects import common_names, derived_options, shell
+from looseends.consequences.subjects.removed_declarations import last_removed, losses_in_source, removal_from
 from looseends.model.reasons import Reason
 from looseends.model.scan import Subject, SubjectKind, Suppression
 from looseends.text import identifiers
@@ -19,28 +20,20 @@ _COMMAND_FILE = re.compile(r"(?:^|/)management/commands/([a-z]\w+)\.py$")  # Dja
 
 
 def find(project: Project) -> Iterator[Removal]:
-    departures = project.history.departures
-    files = {
-        match[1]: event
-        for path, event in reversed(departures.items())
-        if (match := _COMMAND_FILE.search(path))
-    }
+    departures = reversed(project.history.departures.items())
+    files = {match[1]: event for path, event in departures if (match := _COMMAND_FILE.search(path))}
     invocations = _invocations(project)
     for name in project.negative_cache.unknown("subcommands", invocations):
         if name in files and f"{name}.py" not in project.tree.by_name:
             subject, mentions = Subject(name, SubjectKind.SUBCOMMAND), _mentions(project, invocations[name])
             yield Removal(subject, files[name], f"removed the subcommand `{name}`", mentions)
             continue
-        events = removed_declarations.losses_in_source(
-            project, name, name.replace("-", "_"), name.rpartition(":")[2]
-        )
+        events = losses_in_source(project, name, name.replace("-", "_"), name.rpartition(":")[2])
         mentions = _mentions(project, invocations[name]) if events else []
         alive_at = _still_declared(project, name) if mentions else None
         is_worth_it = mentions and (project.thorough or not alive_at)
-        if is_worth_it and (
-            removed := removed_declarations.last_removed(project, events, name, [SubjectKind.SUBCOMMAND])
-        ):
-            yield removed_declarations.removal_from(project, removed, mentions, alive_at)
+        if is_worth_it and (removed := last_removed(project, events, name, [SubjectKind.SUBCOMMAND])):
+            yield removal_from(project, removed, mentions, alive_at)
         elif name not in files:
             project.negative_cache.note("subcommands", name)
 
@@ -48,16 +41,12 @@ def find(project: Project) -> Iterator[Removal]:
 def _invocations(project: Project) -> dict[str, list[tuple[Occurrence | None, Occurrence]]]:
     """Return each word that follows one of our programs, with that program, or is called a command."""
     found: dict[str, list[tuple[Occurrence | None, Occurrence]]] = defaultdict(list)
-    for program in (
-        occurrence
-        for command in sorted(project.identity.commands)
-        for occurrence in project.occurrences(command)
-    ):
+    commands = sorted(project.identity.commands)
+    for program in (occurrence for command in commands for occurrence in project.occurrences(command)):
         if following := _NEXT_WORDS.match(program.document.text, program.end):
             for group in (1, 2) if following[2] else (1,):
-                found[following[group]].append(
-                    (program, Occurrence(program.document, *following.span(group)))
-                )
+                word = Occurrence(program.document, *following.span(group))
+                found[word.text].append((program, word))
     for document in (document for document in project.documents() if document.is_prose):
         for match in _CALLED_ONE.finditer(document.text):
             found[match[1]].append((None, Occurrence(document, *match.span(1))))

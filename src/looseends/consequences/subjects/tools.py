@@ -9,11 +9,10 @@ from looseends.consequences.files.document import Occurrence
 from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role
 from looseends.consequences.project import Project
-from looseends.consequences.removal import Mention, Removal, suppressed
+from looseends.consequences.removal import Removal, mention_if
 from looseends.consequences.subjects import audience, shell
 from looseends.model.reasons import Reason
 from looseends.model.scan import Evidence, Subject, SubjectKind, Suppression
-from looseends.text import identifiers
 
 
 class Tool(NamedTuple):
@@ -53,35 +52,26 @@ def find(project: Project) -> Iterator[Removal]:
         config = next((path for path in gone if re.fullmatch(tool.config, path)), None)
         if config is None:
             continue
-        occurrences = [
-            occurrence
-            for word in tool.spellings.split()
-            for occurrence in project.occurrences(word.replace("+", " "))
-        ]
+        spellings = (word.replace("+", " ") for word in tool.spellings.split())
+        occurrences = [found for spelling in spellings for found in project.occurrences(spelling)]
         yield Removal(
             subject=Subject(tool.name, SubjectKind.TOOL),
             cause=project.history.departures[config],
             statement=f"dropped {tool.name} by deleting `{config}`",
-            mentions=[
-                Mention(s) if _relies(project, tool, s) else suppressed(s, Reason.NAMESAKE)
-                for s in occurrences
-            ],
+            mentions=[mention_if(_relies(project, tool, one), one, Reason.NAMESAKE) for one in occurrences],
             declaration=Evidence("", config),
             suppression=_still_declared(project, tool, occurrences),
         )
 
 
 def _still_declared(project: Project, tool: Tool, occurrences: list[Occurrence]) -> Suppression | None:
-    """The config may have moved, or been folded into another file."""
+    """Return evidence that the tool's config has moved, or is now part of another file."""
     pattern = re.compile(rf"(?:^|/)(?:{tool.config})$")
     if moved := min(filter(pattern.search, project.tree.files), default=None):
         return Suppression(Reason.RETURNED, Evidence(f"configures {tool.name}", moved))
     for occurrence in occurrences if not tool.is_service else ():
-        if (
-            occurrence.document.role in (Role.CI, Role.CONFIG)
-            and not occurrence.is_written
-            and "ignore" not in occurrence.document.name
-        ):
+        is_config = occurrence.role in (Role.CI, Role.CONFIG) and "ignore" not in occurrence.document.name
+        if is_config and not occurrence.is_written:
             return Suppression(Reason.RETURNED, occurrence.evidence)
     return None
 
@@ -90,24 +80,17 @@ def _relies(project: Project, tool: Tool, occurrence: Occurrence) -> bool:
     if not occurrence.document.is_prose or (occurrence.before.endswith(("/", "-")) and not tool.is_service):
         return False
     if not tool.is_service:
-        runs_it = (
-            shell.is_command_like(occurrence)
-            and not shell.words_before(occurrence)
-            and not occurrence.after.startswith((".", "-"))
-        )
-        installs_us = any(
-            identifiers.folded(word) in project.identity.names for word in occurrence.after.split()
-        )
+        runs_it = shell.starts_command(occurrence) and not occurrence.after.startswith((".", "-"))
+        installs_us = project.identity.is_named_among(occurrence.after.split())
         return runs_it and not installs_us and audience.is_for_contributors(occurrence)
-    is_a_person = re.match(r" [A-Z][a-z]+\b", occurrence.after) and not _is_about_builds(occurrence)
+    is_a_person = occurrence.precedes(r" [A-Z][a-z]+\b") and not _is_about_builds(occurrence)
     if is_a_person or occurrence.region is Region.SAMPLE:
         return False
-    if re.search(r"https?://\S*$", occurrence.before):
+    if occurrence.follows(r"https?://\S*$"):
         return any(slug in occurrence.line.lower() for slug in project.identity.slugs)
-    is_badge = occurrence.before.endswith("|") and occurrence.document.suffix == "rst"
-    return is_badge or (
-        audience.is_for_contributors(occurrence) and not cues.found("example", occurrence.before[-25:])
-    )
+    if occurrence.before.endswith("|") and occurrence.document.suffix == "rst":  # a badge
+        return True
+    return audience.is_for_contributors(occurrence) and not cues.found("example", occurrence.before[-25:])
 
 
 def _is_about_builds(occurrence: Occurrence) -> bool:

@@ -1,6 +1,6 @@
 """Values that changed under a named key: minimum versions and defaults.
 
-Equal numbers alone are coincidence, so a mention needs the key, the old value, and a word which
+A number can match by chance, so a mention needs the key, the old value, and a word which
 says that it is stating the minimum or the default.
 """
 
@@ -16,7 +16,7 @@ from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role
 from looseends.consequences.history import Event
 from looseends.consequences.project import Project
-from looseends.consequences.removal import Mention, Removal, suppressed
+from looseends.consequences.removal import Mention, Removal, mention_if
 from looseends.consequences.subjects import audience
 from looseends.model.reasons import Reason
 from looseends.model.scan import Subject, SubjectKind
@@ -65,9 +65,8 @@ def _removal(
 
 
 def _assigned(document: Document, key: str) -> list[Assignment]:
-    rows = document.recall(
-        f"values {document.path!a}", lambda: list(assignments(document.path, document.code))
-    )
+    path = document.path
+    rows = document.recall(f"values {path!a}", lambda: list(assignments(path, document.code)))
     return [Assignment(*row) for row in rows if row[0] == key]
 
 
@@ -76,10 +75,8 @@ def _values_now(documents: list[Document], key: str) -> set[str]:
 
 
 def _stands_alone(occurrence: Occurrence) -> bool:
-    """`3.1` is not in `3.10`, `2.3.1` or `3.1.4`."""
-    return not re.search(r"[\d][.,]$|-$", occurrence.before) and not re.match(
-        r"[.,](?!0\b)\d|-\w", occurrence.after
-    )
+    """Whether the number is whole: `3.1` is not in `3.10`, `2.3.1` or `3.1.4`."""
+    return not (occurrence.follows(r"[\d][.,]$|-$") or occurrence.precedes(r"[.,](?!0\b)\d|-\w"))
 
 
 def _minimums(project: Project, runtime: Runtime, events: list[Event]) -> Iterator[Removal]:
@@ -93,15 +90,9 @@ def _minimums(project: Project, runtime: Runtime, events: list[Event]) -> Iterat
         old = change.old.value
         if _numbers(old) < _numbers(now):
             named = re.compile(rf"(?i)\b(?:{runtime.spoken})\b[^.\d]{{0,24}}$")
-            occurrences = [
-                s
-                for s in project.occurrences(old) + project.occurrences(f"v{old}")
-                if named.search(s.before) and _stands_alone(s)
-            ]
-            mentions = [
-                Mention(s) if _states_minimum(project, s) else suppressed(s, Reason.LOOK_ALIKE)
-                for s in occurrences
-            ]
+            numbers = project.occurrences(old) + project.occurrences(f"v{old}")
+            versions = [one for one in numbers if named.search(one.before) and _stands_alone(one)]
+            mentions = [mention_if(_states_minimum(project, one), one, Reason.LOOK_ALIKE) for one in versions]
             statement = f"raised the minimum {runtime.name} version from {old} to {now}"
             yield _removal(change, f"{runtime.name} {old}", f"{runtime.name} {now}", statement, mentions)
 
@@ -111,63 +102,38 @@ def _numbers(version: str) -> tuple[int, ...]:
 
 
 def _states_minimum(project: Project, occurrence: Occurrence) -> bool:
-    """ "Feature X needs Python 3.8+" stays true; only the project's own floor has moved."""
-    if occurrence.document.is_setup and not occurrence.is_written:
-        return re.search(r"(?i)msrv|min\w*.version", occurrence.before) is not None
+    """Whether the line gives the project's own minimum version, and not that of one feature."""
+    if occurrence.is_live_setup:
+        return occurrence.follows(r"(?i)msrv|min\w*.version")
     if occurrence.region is not Region.PROSE or cues.found("readers_own", occurrence.before):
         return False
-    if not (
-        re.match(r"(?:\.0|\.x)?`?\+", occurrence.after)
-        or ">=" in occurrence.before[-5:]
-        or cues.found("minimum", occurrence.before[-40:] + occurrence.after[:20])
-    ):
+    is_open_ended = occurrence.precedes(r"(?:\.0|\.x)?`?\+") or ">=" in occurrence.before[-5:]
+    if not (is_open_ended or cues.found("minimum", occurrence.before[-40:] + occurrence.after[:20])):
         return False
     page = occurrence.document.name.lower()
     is_front = page.startswith(("readme", "index", "install", "getting", "quick", "setup"))
-    return (
-        is_front
-        or audience.is_for_contributors(occurrence)
-        or any(cues.found("dependency_heading", h) for h in occurrence.headings)
-    )
+    is_requirement = any(cues.found("dependency_heading", title) for title in occurrence.headings)
+    return is_front or is_requirement or audience.is_for_contributors(occurrence)
 
 
 def _defaults(project: Project, key: str, events: list[Event]) -> Iterator[Removal]:
-    spellings = dict.fromkeys(
-        (
-            key,
-            key.removeprefix("DEFAULT_").lower(),
-            key.removeprefix("default_"),
-            " ".join(identifiers.parts(key)),
-        )
-    )
-    named = [
-        occurrence
-        for name in spellings
-        if identifiers.is_distinctive(name) or name == key
-        for occurrence in project.occurrences(name)
-    ]
-    if not (
-        named := [
-            occurrence for occurrence in named if _may_state_a_value(occurrence) and occurrence.is_written
-        ]
-    ):
+    words = " ".join(identifiers.parts(key))
+    spellings = (key, key.removeprefix("DEFAULT_").lower(), key.removeprefix("default_"), words)
+    names = (name for name in dict.fromkeys(spellings) if identifiers.is_distinctive(name) or name == key)
+    occurrences = (found for name in names for found in project.occurrences(name))
+    named = [found for found in occurrences if _may_state_a_value(found) and found.is_written]
+    if not named:
         return
     values = _values_now([d for d in project.tree.holding(key) if d.role is Role.SOURCE], key)
     if len(values) != 1:
         return  # gone, or the key means several things
     for change in _revaluations(project, key, events, values.pop()):
         old, now = change.old.value, change.now
-        if old.lower() != now.lower() and (
-            occurrences := [s for name in named for s in _default_stated(name, old, now)]
-        ):
+        if old.lower() == now.lower():
+            continue
+        if mentions := [Mention(found) for name in named for found in _default_stated(name, old, now)]:
             statement = f"changed `{key}` from {old} to {now}"
-            yield _removal(
-                change,
-                f"{key} = {old}",
-                f"{key} = {now}",
-                statement,
-                [Mention(occurrence) for occurrence in occurrences],
-            )
+            yield _removal(change, f"{key} = {old}", f"{key} = {now}", statement, mentions)
 
 
 def _may_state_a_value(name: Occurrence) -> bool:
@@ -187,18 +153,12 @@ def _default_stated(name: Occurrence, old: str, now: str) -> Iterator[Occurrence
     for offset in identifiers.occurrences(text, old):
         occurrence = Occurrence(document, start + offset, start + offset + len(old))
         between = document.text[name.end : occurrence.start]
-        others = [
-            word
-            for word in re.findall(r"`([^`\n]+)`", between.lstrip("`"))
-            if identifiers.is_distinctive(word)
-        ]
+        others = any(map(identifiers.is_distinctive, re.findall(r"`([^`\n]+)`", between.lstrip("`"))))
         if not _stands_alone(occurrence) or others or occurrence.start < name.end:
             continue
         said = cues.pattern("default").search(text[max(0, offset - 30) : offset + len(old) + 12])
-        equated = name.region is not Region.SAMPLE and re.fullmatch(
-            r"[`*]* (?:is|is set to|\() ?[`*\"]*", between
-        )
-        if said or equated or _in_default_column(occurrence):
+        equated = re.fullmatch(r"[`*]* (?:is|is set to|\() ?[`*\"]*", between)
+        if said or (equated and name.region is not Region.SAMPLE) or _in_default_column(occurrence):
             yield occurrence
 
 

@@ -1,7 +1,7 @@
 """Whether a mention is older than the removal.
 
-Somebody who writes a name after its removal knows something that we do not: it is history, or a
-namesake. Blame would answer this badly, because files get moved and paragraphs rewrapped.
+A name written after its removal is usually history or a namesake. Blame is not used, because files
+get moved and paragraphs rewrapped.
 """
 
 from bisect import bisect_left
@@ -14,7 +14,7 @@ from looseends.text import identifiers
 
 _CONTEXT = 120  # characters on each side
 _SMALL_EDIT = 0.6
-_TWINS_COMPARED = 12
+_MOST_COMPARED = 12
 
 
 class Ages:
@@ -28,23 +28,21 @@ class Ages:
     def predates(self, occurrence: Occurrence) -> bool:
         key = (occurrence.document, occurrence.text)
         if key not in self._earlier:
-            twins = sorted(self._twins(*key), key=_position)
-            self._earlier[key] = twins, {twin.line.strip() for twin in twins}
-        twins, lines = self._earlier[key]
+            earlier = sorted(self._in_ancestors(*key), key=_position)
+            self._earlier[key] = earlier, {old.line.strip() for old in earlier}
+        earlier, lines = self._earlier[key]
         if occurrence.line.strip() in lines:
             return True
-        # An edited line stays about where it was, so only the nearest twins need the dear comparison.
-        first = max(0, bisect_left(twins, _position(occurrence), key=_position) - _TWINS_COMPARED // 2)
-        nearest = twins[first : first + _TWINS_COMPARED]
-        return any(
-            _alike(twin.line, occurrence.line) or _alike(_around(twin), _around(occurrence))
-            for twin in nearest
-        )
+        # An edited line stays about where it was, so only the nearest ones need the slow comparison.
+        first = max(0, bisect_left(earlier, _position(occurrence), key=_position) - _MOST_COMPARED // 2)
+        nearest = earlier[first : first + _MOST_COMPARED]
+        line, around = occurrence.line, _around(occurrence)
+        return any(_alike(old.line, line) or _alike(_around(old), around) for old in nearest)
 
-    def _twins(self, document: Document, name: str) -> list[Occurrence]:
+    def _in_ancestors(self, document: Document, name: str) -> list[Occurrence]:
         ancestors = self._project.history.ancestors(document.path, document.blob, self._cause)
         versions = (self._project.tree.version(path, blob) for path, blob in ancestors)
-        return [twin for version in versions if version for twin in version.find(name)]
+        return [old for version in versions if version for old in version.find(name)]
 
 
 def _position(occurrence: Occurrence) -> float:

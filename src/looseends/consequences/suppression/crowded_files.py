@@ -1,4 +1,4 @@
-"""A file that names many things from many removals, and was never put right, is a record of its time."""
+"""Treats a file as historical when it still names many subjects from many removals."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,13 +17,9 @@ def records_among(candidates: Sequence[Candidate]) -> dict[str, Suppression]:
     crowds = defaultdict(list)
     for candidate in candidates:
         is_stated = candidate.expected and candidate.expected.basis is Basis.REMOVED_DECLARATION
-        if (
-            is_stated
-            and not candidate.suppressions
-            and candidate.current
-            and _may_be_a_record(candidate.current)
-        ):
-            crowds[candidate.current.path].append(candidate)
+        place = candidate.current
+        if is_stated and not candidate.suppressions and place and _may_be_a_record(place):
+            crowds[place.path].append(candidate)
     records = {}
     for path, crowd in crowds.items():
         subjects = len({candidate.subject for candidate in crowd})
@@ -35,10 +31,8 @@ def records_among(candidates: Sequence[Candidate]) -> dict[str, Suppression]:
 
 
 def excused(candidate: Candidate, records: dict[str, Suppression]) -> Candidate:
-    suppression = records.get(candidate.current.path) if candidate.current else None
-    return (
-        replace(candidate, suppressions=(*candidate.suppressions, suppression)) if suppression else candidate
-    )
+    found = records.get(candidate.current.path) if candidate.current else None
+    return replace(candidate, suppressions=(*candidate.suppressions, found)) if found else candidate
 
 
 def _may_be_a_record(place: Place) -> bool:

@@ -36,8 +36,8 @@ _ITEM = re.compile(r"[\s#/*]*?(?:[-*+] |\d+\. |\|)")
 def tells_history(
     occurrence: Occurrence, replacement: str | None, keeps: Sequence[KeepRule]
 ) -> Suppression | None:
-    # A keep's own wording must not outlive the keep as an excuse.
-    kept = {index for rule in keeps if rule.path == occurrence.document.path for index in rule.stated_on}
+    # A keep's own lines are left out, or their wording would still suppress after the keep expires.
+    kept = {index for rule in keeps if rule.path == occurrence.path for index in rule.stated_on}
     near = [index for index in _neighbourhood(occurrence) if index not in kept]
     return _RULES.suppression(Passage(occurrence, replacement, near), occurrence)
 
@@ -55,15 +55,12 @@ _RULES: Rules[Passage] = Rules()
 
 @_RULES.withhold(Reason.HISTORY)
 def removal_word_nearby(passage: Passage) -> Occurrence | None:
-    """Within two lines of "removed" or "no longer", a name is being told of and not taught."""
+    """Within two lines of "removed" or "no longer", a name is described as gone, not recommended."""
     occurrence, document = passage.occurrence, passage.occurrence.document
     for index in passage.near:
         lines = range(index, index + 1 + (index + 1 in passage.near))  # a cue may wrap
-        text = (
-            occurrence.line
-            if lines == range(occurrence.index, occurrence.index + 1)
-            else document.words_of(lines)
-        )
+        is_own_line = lines == range(occurrence.index, occurrence.index + 1)
+        text = occurrence.line if is_own_line else document.words_of(lines)
         if cues.found("history", _plain(text, occurrence)):
             return document.occurrence_on(index)
     return None
@@ -71,7 +68,7 @@ def removal_word_nearby(passage: Passage) -> Occurrence | None:
 
 @_RULES.withhold(Reason.HISTORY)
 def labelled_as_the_old_way(passage: Passage) -> Occurrence | None:
-    """A sample under "Before", a ticked task and struck text are all behind us."""
+    """A sample under "Before", a ticked task and struck text all describe the past."""
     document = passage.occurrence.document
     for index in passage.near:
         line = document.lines[index][:300]
@@ -82,15 +79,12 @@ def labelled_as_the_old_way(passage: Passage) -> Occurrence | None:
 
 @_RULES.withhold(Reason.HISTORY)
 def contrasted(passage: Passage) -> bool:
-    """After "instead of", before an arrow, or beside its replacement, the old name is the foil."""
+    """After "instead of", before an arrow, or beside its replacement, the old name is only a contrast."""
     occurrence, replacement = passage.occurrence, passage.replacement
     if not occurrence.is_written:
         return False
-    is_paired = (
-        replacement
-        and occurrence.region is Region.PROSE
-        and identifiers.contains(occurrence.before + occurrence.after, replacement)
-    )
+    rest = occurrence.before + occurrence.after
+    is_paired = replacement and occurrence.region is Region.PROSE and identifiers.contains(rest, replacement)
     points_on = _ARROW.match(occurrence.after) and not occurrence.after.startswith(("->", "()", " ->"))
     return bool(is_paired or points_on or _contrast().search(occurrence.before[-60:]))
 
@@ -102,25 +96,21 @@ def commented_out(passage: Passage) -> bool:
     comment = document.span_at(occurrence.start)
     if comment is None or comment.region is not Region.COMMENT or document.is_setup:
         return False
-    is_bare_block = document.text.startswith(
-        "/*\n", comment.start
-    ) and not occurrence.line.lstrip().startswith("*")
-    return bool(_DISABLED_CODE.fullmatch(occurrence.line)) or (
-        is_bare_block and occurrence.line.endswith(tuple(";{}(,"))
-    )
+    line = occurrence.line
+    is_bare_block = document.text.startswith("/*\n", comment.start) and not line.lstrip().startswith("*")
+    return bool(_DISABLED_CODE.fullmatch(line)) or (is_bare_block and line.endswith(tuple(";{}(,")))
 
 
 @_RULES.withhold(Reason.HISTORY)
 def in_a_version_note(passage: Passage) -> Occurrence | None:
-    """`versionchanged` and its kin describe a past release. But a cross-reference has to resolve today."""
+    """A note such as `versionchanged` describes a past release, unless it links to what was added."""
     occurrence, document = passage.occurrence, passage.occurrence.document
     above = range(occurrence.index, max(-1, occurrence.index - _FAR), -1) if occurrence.is_written else ()
     note = next((index for index in above if _VERSION_NOTE.match(document.lines[index])), None)
-    if note is None or ("added" in document.lines[note] and re.search(r":\w+:`[\w.~]*$", occurrence.before)):
+    if note is None or ("added" in document.lines[note] and occurrence.follows(r":\w+:`[\w.~]*$")):
         return None
-    is_inside = occurrence.index in markup.indented_block(
-        document.lines, note
-    ) or note in document.passage_at(occurrence.index)
+    is_indented = occurrence.index in markup.indented_block(document.lines, note)
+    is_inside = is_indented or note in document.passage_at(occurrence.index)
     return document.occurrence_on(note) if is_inside else None
 
 
@@ -129,9 +119,8 @@ def under_a_historical_heading(passage: Passage) -> Occurrence | None:
     """All that stands under "Upgrading", or under a release's number, is about that time."""
     occurrence = passage.occurrence
     for heading in occurrence.document.headings_over(occurrence.index):
-        if cues.found("history_heading", _plain(heading.title, occurrence)) or _RELEASE_HEADING.match(
-            heading.title
-        ):
+        title = heading.title
+        if cues.found("history_heading", _plain(title, occurrence)) or _RELEASE_HEADING.match(title):
             return occurrence.document.occurrence_on(heading.line)
     return None
 
@@ -141,10 +130,8 @@ def under_a_banner(passage: Passage) -> Occurrence | None:
     """A page that opens by calling itself outdated, or by giving its status, is a record."""
     document = passage.occurrence.document
     top = enumerate(document.lines[:_FAR] if document.is_prose else ())
-    return next(
-        (document.occurrence_on(index) for index, line in top if cues.found("history_banner", line[:300])),
-        None,
-    )
+    banners = (index for index, line in top if cues.found("history_banner", line[:300]))
+    return next(map(document.occurrence_on, banners), None)
 
 
 @cache

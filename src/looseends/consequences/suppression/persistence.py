@@ -21,14 +21,12 @@ _FAIL_WHEN_MISSING = (SubjectKind.SYMBOL, SubjectKind.PARAMETER, SubjectKind.FLA
 
 
 def persists(project: Project, removal: Removal, occurrences: Sequence[Occurrence]) -> Suppression | None:
-    """`occurrences` are the mentions that nothing but their age could excuse."""
+    """Return evidence that the subject still exists, from mentions that only their age could suppress."""
     age = removal.change.age if removal.change else 0
     is_settled = occurrences and age > _SETTLING and removal.subject.kind is not SubjectKind.VALUE
-    return (
-        _RULES.suppression(LaterUse(project, removal, age, occurrences), occurrences[0])
-        if is_settled
-        else None
-    )
+    if not is_settled:
+        return None
+    return _RULES.suppression(LaterUse(project, removal, age, occurrences), occurrences[0])
 
 
 def is_about_age(suppression: Suppression) -> bool:
@@ -53,29 +51,14 @@ def would_have_failed_by_now(case: LaterUse) -> Occurrence | None:
     """Code or tests that really called a missing thing would not have lasted this many commits."""
     if case.removal.subject.kind not in _FAIL_WHEN_MISSING or case.removal.subject.name.isupper():
         return None
-    running = (
-        occurrence for occurrence in case.occurrences if occurrence.document.role in (Role.SOURCE, Role.TEST)
-    )
-    return next(
-        (
-            occurrence
-            for occurrence in running
-            if not occurrence.is_written and not occurrence.document.is_setup
-        ),
-        None,
-    )
+    in_code = (found for found in case.occurrences if found.role in (Role.SOURCE, Role.TEST))
+    return next((found for found in in_code if not found.is_written and not found.document.is_setup), None)
 
 
 @_RULES.withhold(Reason.NAMESAKE)
 def still_being_written_about(case: LaterUse) -> Occurrence | None:
-    """Nobody starts teaching a thing long after it has gone."""
+    """Docs written long after the removal show that the thing still exists."""
     project = case.project
     ages = Ages(project, project.history.changes[case.age - _SETTLING])
-    return next(
-        (
-            occurrence
-            for occurrence in case.occurrences
-            if occurrence.document.is_prose and not ages.predates(occurrence)
-        ),
-        None,
-    )
+    in_prose = (found for found in case.occurrences if found.document.is_prose)
+    return next((found for found in in_prose if not ages.predates(found)), None)

@@ -17,13 +17,13 @@ _RULES: Rules[Occurrence] = Rules()
 
 
 def tests_removal(occurrence: Occurrence) -> Suppression | None:
-    return _RULES.suppression(occurrence, occurrence) if occurrence.document.role is Role.TEST else None
+    return _RULES.suppression(occurrence, occurrence) if occurrence.role is Role.TEST else None
 
 
 @_RULES.withhold(Reason.REMOVAL_TEST)
 def file_for_old_behaviour(occurrence: Occurrence) -> bool:
     """`test_deprecations.py` is meant to use old names."""
-    return cues.found("removal_test_file", occurrence.document.path.replace("_", " "))
+    return cues.found("removal_test_file", occurrence.path.replace("_", " "))
 
 
 @_RULES.withhold(Reason.REMOVAL_TEST)
@@ -34,9 +34,5 @@ def expects_failure(occurrence: Occurrence) -> Occurrence | None:
     below = range(occurrence.index + 1, min(len(lines), occurrence.index + _BELOW))
     start = next((index for index in above if _TEST_START.match(lines[index])), occurrence.index)
     stop = next((index for index in below if _TEST_START.match(lines[index])), below.stop)
-    signs = (
-        i
-        for i in range(start, stop)
-        if cues.found("removal_test", lines[i][:300].replace(occurrence.text, ""))
-    )
+    signs = (i for i in range(start, stop) if cues.found("removal_test", occurrence.line_without_name(i)))
     return next(map(occurrence.document.occurrence_on, signs), None)

@@ -1,3 +1,5 @@
+"""Scores gates on labelled cases, and on the findings that users marked wrong."""
+
 from datetime import date
 from pathlib import Path
 
@@ -23,12 +25,10 @@ def replay_gates(
 
 
 def _marked_wrong(folder: Path) -> list[ReplayTask]:
-    """Each is a task on which the right answer is silence."""
+    """Return a task for each dismissal, in which the right answer is to list nothing."""
     with open_workspace(folder) as workspace:
-        return [
-            ReplayTask(event.day("recorded") or date.min, (_case(event),))
-            for event in dismissals_in(workspace.log)
-        ]
+        dismissals = dismissals_in(workspace.log)
+        return [ReplayTask(event.day("recorded") or date.min, (_case(event),)) for event in dismissals]
 
 
 def _case(dismissal: Event) -> LabelledCase:

@@ -1,4 +1,4 @@
-"""Leaving what a scan found where hooks can pick it up."""
+"""Saves and reads the last scan's findings, for hooks to use."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -61,9 +61,8 @@ def saved_finding(finding: Finding, files: Snapshot) -> SavedFinding:
 
 
 def _is_mended(finding: SavedFinding, files: Snapshot) -> bool:
-    return not any(
-        said.strip("… ") in _text(files, path).replace("\t", " ") for path, _, said in finding.places
-    )
+    places = finding.places
+    return not any(said.strip("… ") in _text(files, path).replace("\t", " ") for path, _, said in places)
 
 
 def _revival(finding: Finding, files: Snapshot) -> tuple[str, str, int] | None:

@@ -22,7 +22,7 @@ def rulings_for(
     access: Access = PERSON,
     with_claims: bool = True,
 ) -> Rulings:
-    """A scan's output is often published, so private events have no part in it."""
+    """Return the rulings that apply. Private events are left out, as a scan's output is often published."""
     tree = Files(files.blobs, files.read)
     records = relative_places(repository.root, repository.root, records)
     if not has_events(repository, files.blobs):

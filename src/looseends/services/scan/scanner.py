@@ -17,7 +17,6 @@ from looseends.consequences.gate import gate_named
 from looseends.consequences.history import ProgressCallback, Work, read_history
 from looseends.consequences.identity import Identity
 from looseends.consequences.keeps.discovery import discover_keeps
-from looseends.consequences.keeps.expiry import Tags
 from looseends.consequences.keeps.rule import KeepRule
 from looseends.consequences.negative_cache import NegativeCache
 from looseends.consequences.project import Project
@@ -32,7 +31,7 @@ from looseends.services.scan.last_scan import save_scan
 from looseends.services.scan.rulings import rulings_for
 from looseends.store.baseline import parse_baseline, write_baseline
 from looseends.store.cache import Cache, cache_folder
-from looseends.store.event_log import AGENT
+from looseends.store.event_log import AGENT, PERSON, Access
 from looseends.store.settings import SETTINGS_FILE, parse_settings
 from looseends.text.display import counted, printable
 from looseends.text.globs import Globs
@@ -119,11 +118,10 @@ class View:
 
     def caused_since_head(self, by_decisions: bool = True) -> list[Finding]:
         """Return the findings that the difference between `head` and `files` makes. No history is read."""
-        tree = Tree(self.files, self.settings, self.cache)
-        rulings = rulings_for(self.repository, self.files, self.standpoint, (), AGENT, by_decisions)
-        keeps = _keeps(tree, rulings, cache(lambda: self.repository.tags_reached(self.tip)))
+        tree, rulings, keeps = self._read_tree((), AGENT, by_decisions)
         work = Work(self.tip, (), snapshot.compare(self.head, self.files), self.standpoint.date)
         history = read_history(self.repository, work, self.cache, lambda *_: None)
+        gate = gate_named(self.settings.gate)
         edited = {patch.new_path for patch in work.uncommitted}
         project = Project(
             tree=tree,
@@ -137,9 +135,7 @@ class View:
                 one.id for one in rulings.decisions if not (one.is_record and one.path in edited)
             },
         )
-        return list(
-            CandidateSet(project).judge(gate_named(self.settings.gate), self.standpoint.date).findings
-        )
+        return list(CandidateSet(project).judge(gate, self.standpoint.date).findings)
 
     def project(
         self,
@@ -148,7 +144,7 @@ class View:
         on_progress: ProgressCallback | None = None,
         records: Sequence[str] = (),
     ) -> Project:
-        from concurrent.futures import ThreadPoolExecutor  # a stop does without it
+        from concurrent.futures import ThreadPoolExecutor  # the stop hook does not need it
 
         repository = self.repository
         tip = self.tip
@@ -156,15 +152,10 @@ class View:
         advance = on_progress or (lambda *_: None)
         with ThreadPoolExecutor() as pool:  # git lists the commits while we read the tree
             commits = pool.submit(repository.mainline, tip, since)
-            tree = Tree(self.files, self.settings, self.cache)
-            rulings = rulings_for(repository, self.files, self.standpoint, records)
-            keeps = _keeps(tree, rulings, cache(lambda: repository.tags_reached(tip)))
+            tree, rulings, keeps = self._read_tree(records, PERSON, with_claims=True)
             identity = Identity(tree, self.settings)
-            context = (
-                self.settings,
-                identity.summary(),
-                [rule.summary() for rule in keeps if rule.makes_shims],
-            )
+            shim_keeps = [rule.summary() for rule in keeps if rule.makes_shims]
+            context = (self.settings, identity.summary(), shim_keeps)
         uncommitted = snapshot.compare(self.head, self.files) if self.standpoint.working_tree else []
         merged_in = None if since is None else snapshot.of_commit(repository, since)
         work = Work(tip, commits.result(), uncommitted, self.standpoint.date, merged_in)
@@ -184,6 +175,19 @@ class View:
             retirements=retirements,
             decided_before_base=settled,
         )
+
+    def _read_tree(
+        self, records: Sequence[str], access: Access, with_claims: bool
+    ) -> tuple[Tree, Rulings, list[KeepRule]]:
+        tree = Tree(self.files, self.settings, self.cache)
+        rulings = rulings_for(self.repository, self.files, self.standpoint, records, access, with_claims)
+        tags = cache(lambda: self.repository.tags_reached(self.tip))
+        keeps = discover_keeps(tree, tags)
+        if rulings.keeps:
+            from looseends.consequences.keeps.recorded import rule_for  # most repositories have none
+
+            keeps += (rule_for(keep, tags) for keep in rulings.keeps)
+        return tree, rulings, keeps
 
     def _accepted_at(self, commit: Commit, files: Snapshot, records: Sequence[str]) -> set[str]:
         standpoint = Standpoint(commit.id, commit.date)
@@ -241,18 +245,10 @@ def forget_cache(root: Path) -> None:
     shutil.rmtree(cache_folder(root.resolve()), ignore_errors=True)
 
 
-def _keeps(tree: Tree, rulings: Rulings, tags: Tags) -> list[KeepRule]:
-    if not rulings.keeps:
-        return discover_keeps(tree, tags)
-    from looseends.consequences.keeps.recorded import rule_for  # a scan without any should not pay
-
-    return [*discover_keeps(tree, tags), *(rule_for(keep, tags) for keep in rulings.keeps)]
-
-
 def _retirements(rulings: Rulings, today: date, thorough: bool) -> list["Retirement"]:
     if not rulings.decisions:
         return []
-    from looseends.decisions.retirements import retirements_of  # a scan without any should not pay
+    from looseends.decisions.retirements import retirements_of  # imported only if there are some
 
     return retirements_of(rulings.decisions, today, unsettled=thorough)
 

@@ -1,4 +1,4 @@
-"""What the commit in the making leaves behind."""
+"""Scans the staged changes, for git's commit hook."""
 
 from datetime import date
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What an agent's turn left behind, apart from the user's earlier edits and what a checkout brought."""
+"""Scans an agent's turn, without the user's earlier edits or the changes that a checkout brought."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -19,7 +19,7 @@ _OWN_WORK = (b"commit: ", b"commit (amend)", b"commit (initial)")
 
 
 class Watched(NamedTuple):
-    """Where decisions bear on the tree."""
+    """The names and record paths whose change makes a turn worth checking against decisions."""
 
     names: list[str]
     """For each retired name or decided setting, a piece that any spelling of it has."""
@@ -35,7 +35,7 @@ def left_by_turn(
         return []
     names, moves = beginning
     if isinstance(moves, str) and moves != moves_of(layout):
-        return []  # HEAD has moved, and nothing says by whose work
+        return []  # HEAD has moved, and there is no reflog to say why
     blobs = {path: name for path, name in names.items() if name != UNKNOWN and not turns.copy_named(name)}
     before = Snapshot(repository, blobs)
     now = snapshot.of_working_tree(before, without=EVENTS)
@@ -58,7 +58,7 @@ def left_by_turn(
 
 
 def _takes_away(before: Snapshot, now: Snapshot) -> bool:
-    """A turn that only adds, or only edits prose, retires nothing, and need not load the scanner."""
+    """Whether the turn may have retired anything. If not, the scanner need not be loaded."""
     from looseends.consequences.declarations.manifests import is_manifest
     from looseends.consequences.prefilter import prefilter
 
@@ -70,7 +70,7 @@ def _takes_away(before: Snapshot, now: Snapshot) -> bool:
 
 
 def _may_bear_on(watched: Watched, changed: set[str], before: Snapshot, now: Snapshot) -> bool:
-    """Most turns come near no decision, and to read a thousand takes longer than all the rest."""
+    """Whether the turn touches a watched name or record. Reading every decision is slow."""
     versions = [[set((files.read(path) or b"").splitlines()) for files in (before, now)] for path in changed]
     text = b"\n".join(line for old, new in versions for line in old ^ new).decode(errors="ignore")
     text = " ".join([text.replace("\0", ""), *changed]).casefold()
@@ -103,7 +103,7 @@ def _foreign_moves(reflog: Path, offset: int) -> Iterator[tuple[str, str]]:
 
 
 def _follow_move(old: dict[str, str], new: dict[str, str], before: Snapshot, now: Snapshot) -> None:
-    """Make it as if the move had come before the prompt. Where that cannot be told, blame nobody."""
+    """Apply a move of HEAD to `before`. A file that was also edited is left out of the comparison."""
     for path in {path for path, _ in old.items() ^ new.items()}:
         if before.blobs.get(path) != old.get(path):
             _excuse(path, before, now)
@@ -114,6 +114,7 @@ def _follow_move(old: dict[str, str], new: dict[str, str], before: Snapshot, now
 
 
 def _excuse(path: str, before: Snapshot, now: Snapshot) -> None:
+    """Make `before` agree with `now` on a path, so that its change is not counted as the turn's."""
     before.blobs.pop(path, None)
     if path in now.blobs:
         before.blobs[path] = now.blobs[path]

@@ -1,3 +1,5 @@
+"""The tree-sitter query for Go."""
+
 from looseends.consequences.declarations.languages.language import Language
 
 GO = Language(

@@ -1,3 +1,5 @@
+"""The tree-sitter query for Java."""
+
 from looseends.consequences.declarations.languages.language import Language
 
 JAVA = Language(

@@ -1,3 +1,5 @@
+"""The tree-sitter query for JavaScript, and the parts that TypeScript shares."""
+
 from looseends.consequences.declarations.languages.language import Language
 
 # An object's key declares something only if it holds a method or accessor, or the object is a

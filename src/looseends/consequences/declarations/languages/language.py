@@ -1,3 +1,5 @@
+"""The record that describes a language to the parser."""
+
 from dataclasses import dataclass
 
 

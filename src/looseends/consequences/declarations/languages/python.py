@@ -1,3 +1,5 @@
+"""The tree-sitter query for Python."""
+
 import builtins
 
 from looseends.consequences.declarations.languages.language import Language

@@ -1,3 +1,5 @@
+"""The tree-sitter query for Rust."""
+
 from looseends.consequences.declarations.languages.language import Language
 
 RUST = Language(

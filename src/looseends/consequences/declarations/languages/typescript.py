@@ -1,3 +1,5 @@
+"""The tree-sitter query for TypeScript and TSX."""
+
 from dataclasses import replace
 
 from looseends.consequences.declarations.languages.javascript import GLOBALS, SHARED_QUERY
