@@ -214,7 +214,7 @@ def test_a_long_answer_is_cut_and_says_so(le, agent, tmp_path):
         ("scan", {"base": "--output=x"}, "unknown revision"),
         ("add_loop", {"text": " "}, "the text is empty"),
         ("add_loop", {"text": "x" * 2000}, "at most 1000"),
-        ("close_loop", {"id": "abc", "reason": "x"}, "no stated loop"),
+        ("close_loop", {"id": "abc", "reason": "x"}, "no task has the id"),
         ("propose_decision", {"text": "Use pnpm", "use": "pnpm"}, "`retires`"),
         ("propose_keep", {"subject": "x", "reason": "y", "until": "03/04/2025"}, "YYYY-MM-DD"),
     ],

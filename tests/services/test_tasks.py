@@ -42,8 +42,8 @@ def test_in_bulk(le):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["done", "zzz"], "no stated loop"),
-        (["done", "--matching", "zzz"], "no open loop"),
+        (["done", "zzz"], "no task has the id"),
+        (["done", "--matching", "zzz"], "no open task"),
         (["reopen", "--matching", "docs"], "no closed"),
         (["snooze", "--matching", "docs", "--until", "2020-01-01"], "not in the future"),
         (["add", ""], "empty"),

@@ -1,4 +1,4 @@
-"""Auditing what a project keeps for its agents."""
+"""Runs the audit on a workspace: lists its files, hooks, decisions and lessons."""
 
 import os
 from collections.abc import Sequence
@@ -26,16 +26,15 @@ _NOT_WALKED = {".git", ".looseends", "node_modules", "worktrees", ".venv", "venv
 
 
 def audit(workspace: Workspace, notes: Sequence[str] = (), records: Sequence[str] = ()) -> Audit:
-    """`notes` and `records` name further files or folders, from the project's root."""
+    """Audit the project. `notes` and `records` name further files or folders, from its root."""
     repository = workspace.repository
     places = [_inside(workspace.root, "--notes", place) for place in notes]
     is_bare = repository is not None and not repository.has_working_tree
     garbled: set[str] = set()
-    tree = (
-        _committed_tree(repository, garbled)
-        if repository and is_bare
-        else _working_tree(workspace, places, garbled)
-    )
+    if repository and is_bare:
+        tree = _committed_tree(repository, garbled)
+    else:
+        tree = _working_tree(workspace, places, garbled)
     named = [path for place in places for path in _notes_in(tree, place)]
     decisions = registry_of(workspace, records=records).records.decisions
     folders = [Path(os.path.normpath(workspace.root / place)) for place in records]
@@ -72,30 +71,26 @@ def _inside(root: Path, option: str, place: str) -> str:
 
 def _notes_in(tree: Tree, place: str) -> list[str]:
     folder = "" if place == "." else f"{place}/"
-    found = [
-        path for path in tree.files if path == place or (path.startswith(folder) and path.endswith(_NOTES))
-    ]
+    found = [one for one in tree.files if one == place or (one.startswith(folder) and one.endswith(_NOTES))]
     if not found:
         raise LooseEndsError(f"--notes {place} names no notes in this project; check the path")
     return found
 
 
 def _working_tree(workspace: Workspace, places: Sequence[str], garbled: set[str]) -> Tree:
-    """Hosts read files that git ignores, such as CLAUDE.local.md, so their own places are walked too."""
+    """Return the files in the checkout, including ignored ones that hosts read, such as CLAUDE.local.md."""
     root, files = workspace.root, files_of(workspace)
     own = [name for host in HOSTS for name in (*host.folders, *host.files)]
-    walked = (
-        path for place in ([*own, *places] if workspace.repository else ["."]) for path in _walk(root, place)
-    )
+    starts = [*own, *places] if workspace.repository else ["."]
+    walked = (path for place in starts for path in _walk(root, place))
     listed = {path.rstrip("/") for path in (*files.paths, *walked)}
     paths = [path for path in listed if os.path.lexists(root / path)]
     links = {path: _target(root, path) for path in paths if (root / path).is_symlink()}
-    return Tree(
-        paths,
-        lambda path: _text(files.read(path), path, garbled),
-        links,
-        lambda path: os.path.lexists(root / path),
-    )
+
+    def read(path: str) -> str | None:
+        return _text(files.read(path), path, garbled)
+
+    return Tree(paths, read, links, lambda path: os.path.lexists(root / path))
 
 
 def _walk(root: Path, place: str) -> list[str]:
@@ -133,7 +128,7 @@ def _git_hooks(repository: Repository) -> dict[str, str]:
 
 
 def _text(data: bytes | None, path: str, garbled: set[str]) -> str | None:
-    """Hosts read what is not UTF-8 with replacement characters, so the audit does too, and warns."""
+    """Decode as hosts do, with replacement characters, and add a file that is not UTF-8 to `garbled`."""
     text = None if data is None else decode(data)
     if text and UNREADABLE in text:
         garbled.add(path)

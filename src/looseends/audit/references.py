@@ -1,4 +1,4 @@
-"""What a text points to: its imports, its links, and the paths that it merely names."""
+"""Extracts a page's imports, links and mentioned paths."""
 
 import re
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ class Reference:
 
 
 def references_in(page: Page) -> list[Reference]:
-    """Read Markdown. An import or a link inside a code block is only a sample of one."""
+    """Return the references in Markdown, without the sample imports and links in code blocks."""
     lines = page.body.split("\n")
     found: list[Reference] = []
     samples: set[int] = set()
@@ -72,7 +72,7 @@ def mentions_in(text: str, first_line: int = 1) -> list[Reference]:
 
 
 def _fenced_as_meant(lines: list[str]) -> set[int]:
-    """People nest fences of one length, though Markdown ends the outer one at the first inner end."""
+    """Return the fenced lines. Unlike Markdown, allow nested fences of equal length, as authors do."""
     inside: set[int] = set()
     starts: list[int] = []
     for at, line in enumerate(lines):

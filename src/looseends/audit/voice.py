@@ -1,4 +1,4 @@
-"""Whether a page tells its reader how to work, or only tells of something."""
+"""Classifies a page as instructions for an agent or as plain description."""
 
 import re
 
@@ -14,7 +14,7 @@ _RULE = re.compile(
 )
 _NO_STATEMENT = re.compile(r"#+ |[ \t]*(?:\||[-*] \[[ xX]\])")
 _DECORATION = re.compile(r"[*_`]|^\W*(?:\d+[.)])?\W*")
-_BRIEF = 12  # statements; a longer page is a document, in which a stray order proves nothing
+_BRIEF = 12  # statements; in a longer page, one imperative does not make it instructions
 _OPENING = 1500  # characters
 
 
@@ -25,12 +25,12 @@ def addresses_an_agent(body: str) -> bool:
 
 
 def is_a_record(name: str) -> bool:
-    """Whether its name says that it was written for its day, or only to be copied."""
+    """Whether the name marks a dated document or a template."""
     return _CUES.found("record", name) or first_date(name) is not None
 
 
 def states_rules(name: str, body: str) -> bool:
-    """The more that a page's name or brevity says it is a note of rules, the fewer of its lines need be."""
+    """Whether enough lines are rules. A short page, or one named as a rulebook, needs a smaller share."""
     lines = (_DECORATION.sub("", line) for line in _prose(body))
     statements = [line for line in lines if line.strip()]
     is_brief = len(statements) <= _BRIEF

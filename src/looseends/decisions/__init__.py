@@ -1,1 +1,1 @@
-"""What was decided, and what stuck."""
+"""Parses decisions from notes and records, and computes their status."""

@@ -1,4 +1,4 @@
-"""Reading a setting, its value and its unit from a sentence."""
+"""Parses a setting, its value and its unit from a sentence."""
 
 import re
 
@@ -14,7 +14,7 @@ _LABEL = re.compile(r"[\[(]?([\w -]{1,40}?)(?:[\])]:?|:| [—–-]) +")
 
 
 def assignment_in(sentence: str, heading: str | None = None) -> Assignment | None:
-    """The setting is named with its scope. `heading` is the environment for a sentence that names none."""
+    """Return the value that a sentence sets, if any. `heading` is the default environment."""
     opening_scope, sentence = _opening(" ".join(normalized(sentence[:500]).replace("**", "").split()))
     found = next(filter(None, (form.search(sentence) for form in _CUES.forms("forms"))), None)
     if found is None or _CUES.found("denial", sentence[: found.end()]) or sentence.endswith("?"):
@@ -32,7 +32,7 @@ def assignment_in(sentence: str, heading: str | None = None) -> Assignment | Non
 
 
 def key_of(setting: str) -> frozenset[str]:
-    """Return what makes two settings the same: their words, in any order and any spelling of a name."""
+    """Return a setting's comparison key: its words, whatever their order or identifier style."""
     return frozenset(map(without_possessive, words_of(bare(setting)))) - set(words_of("setting value"))
 
 

@@ -1,4 +1,4 @@
-"""A record with a claim's title and date, such as its export, is the same decision."""
+"""Merges a claim with the record that has its title and date, such as its export."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -21,24 +21,17 @@ def folded(found: Mapping[str, Decision], by_item: Mapping[str, ItemEvents]) -> 
             merged[record.id] = _merged(claim, record, by_item[claim.id])
     if not merged:
         return dict(found)
-    kept = [*(one for one in found.values() if one.id not in merged), *merged.values()]
-    return {
-        one.id: replace(
-            one, superseded_by=tuple(merged[id_].id if id_ in merged else id_ for id_ in one.superseded_by)
-        )
-        for one in kept
-    }
+    result = {}
+    for one in [*(one for one in found.values() if one.id not in merged), *merged.values()]:
+        successors = tuple(merged[id_].id if id_ in merged else id_ for id_ in one.superseded_by)
+        result[one.id] = replace(one, superseded_by=successors)
+    return result
 
 
 def _merged(claim: Decision, record: Decision, item_events: ItemEvents) -> Decision:
-    """An export is a snapshot. Its status is news only if the claim never had it and no verdict saw it."""
-    both = replace(
-        claim,
-        path=record.path,
-        line=record.line,
-        record_id=record.id,
-        conflicts=claim.conflicts + record.disputes,
-    )
+    """Merge the two. The record's status counts only if no verdict on the claim gave it or saw it."""
+    conflicts = claim.conflicts + record.disputes
+    both = replace(claim, path=record.path, line=record.line, record_id=record.id, conflicts=conflicts)
     seen = {event.text(key) for event in item_events.all("verdict") for key in ("status", "saw")}
     if not record.superseded_by and record.status in {Status.PROPOSED, Status.UNKNOWN, *seen}:
         return both

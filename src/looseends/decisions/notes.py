@@ -1,9 +1,10 @@
-"""Reading a note into claims. Whether any of them was adopted, only a verdict can say."""
+"""Parses a note into claims, which stay proposed until they get a verdict."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import pairwise
 
 from looseends.decisions.assignments import assignment_in
 from looseends.text.cues import Cues
@@ -49,15 +50,13 @@ class _Section:
 
 def is_marked_as_a_note(text: str) -> bool:
     lines = normalized(text[:5000]).lstrip().split("\n")
-    marks = (
-        _DATE_LINE.match(line) or _stated_scope(line) or _NO_SPEAKER.match(line)
-        for line in lines[:_HEADER_LINES]
-    )
+    header = lines[:_HEADER_LINES]
+    marks = (_DATE_LINE.match(line) or _stated_scope(line) or _NO_SPEAKER.match(line) for line in header)
     return front_matter_length(lines) > 0 or any(marks)
 
 
 def claims_in(text: str, file_name: str) -> list[Claim]:
-    """A date or an environment holds to the end of its section, so a journal may have many."""
+    """Return a note's claims. A date or an environment applies to the end of its section."""
     lines = normalized(text).split("\n")
     start = front_matter_length(lines)
     paragraphs = list(_paragraphs(lines, start))
@@ -78,15 +77,13 @@ def claims_in(text: str, file_name: str) -> list[Claim]:
             outer = sections[-1]
             sections.append(_Section(level, day or outer.day, environment_in(paragraph) or outer.scope))
         else:
-            sentences = filter(_states_a_choice, sentences_in(paragraph))
-            claims += [
-                Claim(one, number, section.day or date_in(file_name), section.scope) for one in sentences
-            ]
+            for sentence in filter(_states_a_choice, sentences_in(paragraph)):
+                claims.append(Claim(sentence, number, section.day or date_in(file_name), section.scope))
     return claims
 
 
 def _own_date(front_matter: list[str], paragraphs: list[tuple[int, str]]) -> date | None:
-    """The whole note's date is in its front matter, or else in its only Date line, if near the top."""
+    """Return the whole note's date: from its front matter, or else its only Date line, if near the top."""
     stated = [found[1] for found in map(_DATE_LINE.match, front_matter) if found]
     below = [(number, found[1]) for number, line in paragraphs if (found := _DATE_LINE.match(line))]
     if len(below) == 1 and below[0][0] <= len(front_matter) + _HEADER_LINES:
@@ -95,7 +92,7 @@ def _own_date(front_matter: list[str], paragraphs: list[tuple[int, str]]) -> dat
 
 
 def _stated_date(value: str, is_a_header: bool) -> date | None:
-    """Further down, "date: when it was sent" describes a field."""
+    """Parse a Date field. Below the header, words such as "date: when it was sent" are no error."""
     day = date_in(value)
     if day is None and not _NO_DATE.match(value) and (is_a_header or value[0].isdigit()):
         raise InvalidDateError(value.strip("*_\"' \r"))
@@ -127,15 +124,12 @@ def _paragraphs(lines: list[str], start: int) -> Iterator[tuple[int, str]]:
     parts: list[str] = []
     first = 0
     lines = prose_lines(lines, layout_of(lines, "md"))
-    for number, (line, below) in enumerate(
-        zip(lines[start:], [*lines[start + 1 :], ""], strict=False), start + 1
-    ):
+    for number, (line, below) in enumerate(pairwise([*lines[start:], ""]), start + 1):
         is_quoted = line.lstrip().startswith((">", "|"))
         is_skipped = is_quoted or _RULE.match(line) or not line.strip()
         line = line if is_skipped else _with_its_underline(line, below)
-        stands_alone = (
-            _HEADING.match(line) or _DATE_LINE.match(line) or _stated_scope(line) or is_only_a_date(line)
-        )
+        is_a_field = _DATE_LINE.match(line) or _stated_scope(line)
+        stands_alone = is_a_field or _HEADING.match(line) or is_only_a_date(line)
         item = _ITEM.match(line)
         if parts and (is_skipped or stands_alone or item or not _goes_on(parts[-1], line)):
             yield first, " ".join(parts)
@@ -150,7 +144,7 @@ def _paragraphs(lines: list[str], start: int) -> Iterator[tuple[int, str]]:
 
 
 def _with_its_underline(line: str, below: str) -> str:
-    """Under a sentence, an item or a field, a row of hyphens is meant as a rule."""
+    """Turn an underlined line into a `#` heading. Hyphens under a sentence, item or field are only a rule."""
     if not _RULE.match(below) or _HEADING.match(line) or _DATE_LINE.match(line):
         return line
     if below[0] == "=":
@@ -163,12 +157,8 @@ def _goes_on(above: str, line: str) -> bool:
 
 
 def _states_a_choice(sentence: str) -> bool:
-    if (
-        len(sentence) > _LONGEST_CLAIM
-        or sentence.endswith(("?", ":"))
-        or (" " not in sentence and "=" not in sentence)
-    ):
+    is_one_word = " " not in sentence and "=" not in sentence
+    if is_one_word or len(sentence) > _LONGEST_CLAIM or sentence.endswith(("?", ":")):
         return False
-    return bool(
-        _CUES.found("choosing", sentence.replace("*", "").replace("’", "'")) or assignment_in(sentence)
-    )
+    plain = sentence.replace("*", "").replace("’", "'")
+    return bool(_CUES.found("choosing", plain) or assignment_in(sentence))

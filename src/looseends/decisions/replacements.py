@@ -1,4 +1,4 @@
-"""Reading what a sentence gives up, and what it takes up.
+"""Parses which names a sentence retires, and which it adopts.
 
 Only a plain order about a named thing counts. A description ("the old polling loop"), a wish and an
 order for one corner of the project all set no expectation that a scan could check.
@@ -26,12 +26,8 @@ _CUES = Cues("replacements", parts={"word": lambda _: _WORD})
 
 
 def is_hedged(sentence: str) -> bool:
-    return (
-        _CUES.pattern("hedge").search(
-            re.sub(r"`[^`]*`", "it", _CUES.pattern("reason").split(sentence, maxsplit=1)[0])
-        )
-        is not None
-    )
+    without_reason = _CUES.pattern("reason").split(sentence, maxsplit=1)[0]
+    return _CUES.found("hedge", re.sub(r"`[^`]*`", "it", without_reason))
 
 
 def swaps_in(sentence: str) -> list[Swap]:
@@ -53,17 +49,13 @@ def taken_up_in(sentence: str) -> Iterator[str]:
 
 
 def _with_phrases(sentence: str) -> Iterator[Swap]:
-    """Read the forms whose groups hold a noun phrase, from which the names must be picked."""
+    """Yield swaps from the forms whose groups hold a noun phrase, from which the names must be picked."""
     for found in filter(None, (form.search(sentence) for form in _CUES.forms("forms"))):
         parts = found.groupdict()
         old, after_old = _cut(parts["old"])
         after_new = _cut(parts.get("new") or "")[1]
-        places = [
-            place for text in (after_old, after_new, parts.get("scope") or "") for place in _places(text)
-        ]
-        if _CUES.found("denial", sentence[: found.start()]) or not all(
-            place in ENVIRONMENTS for place in places
-        ):
+        places = [*_places(after_old), *_places(after_new), *_places(parts.get("scope") or "")]
+        if _CUES.found("denial", sentence[: found.start()]) or set(places) - ENVIRONMENTS.keys():
             continue
         new = _first_name(parts.get("new") or "")
         # "Switch the log level from debug to info" gives a value, and retires no `debug`.
@@ -78,9 +70,8 @@ def _with_names(sentence: str) -> Iterator[Swap]:
         before, after = sentence[: found.start()], sentence[found.end() :]
         place = _CUES.pattern("named_place").search(before)
         environment = ENVIRONMENTS.get(place[1]) if place else None
-        if not _CUES.found("named_hedge", before + after) and (
-            not place or environment or place[1] in _CUES.words("whole_project")
-        ):
+        is_checkable = not place or environment or place[1] in _CUES.words("whole_project")
+        if is_checkable and not _CUES.found("named_hedge", before + after):
             new = found.groupdict().get("new")
             yield Swap(found["old"].strip("`").removesuffix("()"), new and new.strip("`"), environment)
 
@@ -96,12 +87,8 @@ def _cut(text: str) -> tuple[str, str]:
 def _places(text: str) -> Iterator[str]:
     """Yield the part of the project to which the words after a name confine the order."""
     clause = re.split(r", | and ", text, maxsplit=1)[0]
-    place = _CUES.pattern("place").search(clause)
-    if (
-        place is None
-        or _CUES.pattern("everywhere").match(place["where"])
-        or re.match(r"entirely|everywhere|across", clause)
-    ):
+    place = None if re.match(r"entirely|everywhere|across", clause) else _CUES.pattern("place").search(clause)
+    if place is None or _CUES.pattern("everywhere").match(place["where"]):
         return
     where = re.sub(r"^(?:the|our) | environment$", "", place["where"].lower())
     # "For storage" says what the thing is for, and not where it goes.

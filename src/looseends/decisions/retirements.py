@@ -1,4 +1,4 @@
-"""What each decision expects of the tree, and whether it still does."""
+"""Derives from decisions the retired names and set values that a scan checks."""
 
 import re
 from collections import defaultdict
@@ -27,31 +27,30 @@ _NUMBERING = re.compile(r"(?i)^(?:[-*+] |#+ )?(?:(?:[a-z]{2,4}[- ]?)?\d+[.:)]? (
 
 
 def retirements_of(decisions: Sequence[Decision], today: date, unsettled: bool = False) -> list[Retirement]:
-    """Return one for each thing, from the decision that has the last word on it.
+    """Return one retirement for each name or setting, from the latest decision on it.
 
-    Those that ask nothing today are left out, unless `unsettled` asks for them.
+    Those that are not in force today are left out, unless `unsettled` asks for them.
     """
-    readings = [_Reading(decision, today) for decision in decisions]
-    readings = sorted((one for one in readings if unsettled or not one.doubt), key=lambda one: one.order)
+    parsed = [_ParsedDecision(decision, today) for decision in decisions]
+    parsed = sorted((one for one in parsed if unsettled or not one.doubt), key=lambda one: one.order)
     adopters = defaultdict(list)
-    for reading in readings:
-        for name in () if reading.doubt else reading.taken_up:
-            adopters[name].append(reading)
-    last_words: dict[object, Retirement] = {}
-    for reading in readings:
-        for found in reading.retirements():
+    for one in parsed:
+        for name in () if one.doubt else one.taken_up:
+            adopters[name].append(one)
+    latest: dict[object, Retirement] = {}
+    for one in parsed:
+        for found in one.retirements():
             key = key_of(found.name) if found.assignment else (found.name.casefold(), found.environment)
-            later = next(filter(reading.may_precede, reversed(adopters[found.name.casefold()])), None)
+            later = next(filter(one.may_precede, reversed(adopters[found.name.casefold()])), None)
             if later and not (found.suppression or found.assignment):
-                found = replace(
-                    found, suppression=Suppression(Reason.RETURNED, later.evidence("brings it back"))
-                )
-            if key not in last_words or last_words[key].suppression or not found.suppression:
-                last_words[key] = found
-    return [found for found in last_words.values() if unsettled or not found.suppression]
+                returned = Suppression(Reason.RETURNED, later.evidence("brings it back"))
+                found = replace(found, suppression=returned)
+            if key not in latest or latest[key].suppression or not found.suppression:
+                latest[key] = found
+    return [found for found in latest.values() if unsettled or not found.suppression]
 
 
-class _Reading:
+class _ParsedDecision:
     def __init__(self, decision: Decision, today: date) -> None:
         self._decision = decision
         self._today = today
@@ -74,8 +73,8 @@ class _Reading:
         names += [name for sentence in self._sentences for name in taken_up_in(sentence)]
         return {name.casefold() for name in names if name} - {swap.old.casefold() for swap in self._swaps}
 
-    def may_precede(self, other: "_Reading") -> bool:
-        """Without both dates, only the numbering of records can show which came first."""
+    def may_precede(self, other: "_ParsedDecision") -> bool:
+        """Whether this decision may be the earlier. Undated records are ordered by path and line."""
         mine, theirs = self._decision, other._decision
         if mine.date and theirs.date:
             return self.order <= other.order
@@ -88,11 +87,8 @@ class _Reading:
 
     def retirements(self) -> Iterator[Retirement]:
         for old, new, environment, is_gradual in self._swaps:
-            statement = (
-                f"replaced `{old}` with `{new}`"
-                if new
-                else f"{'deprecated' if is_gradual else 'retired'} `{old}`"
-            )
+            verb = "deprecated" if is_gradual else "retired"
+            statement = f"replaced `{old}` with `{new}`" if new else f"{verb} `{old}`"
             where = f" in {environment}" if environment else ""
             found = self._retirement(old, new, statement + where)
             yield replace(found, environment=environment, is_gradual=is_gradual)
@@ -117,7 +113,7 @@ class _Reading:
 
     @cached_property
     def _swaps(self) -> list[Swap]:
-        """What the author named outranks what the wording suggests."""
+        """What the decision replaces. `--retires` and `--use` override what is parsed from its text."""
         decision = self._decision
         only_sets_a_value = decision.assignment and not decision.is_record
         read = [
@@ -152,7 +148,7 @@ class _Reading:
 
 
 def _is_a_step(sentence: str, name: str) -> bool:
-    """Deep in a record, "delete `build/`" and "drop packets" say what somebody or the program does."""
+    """Whether the sentence only describes an action, as in "delete `build/`" or "drop packets"."""
     is_a_word = name.isalpha() and name.islower() and f"`{name}`" not in sentence
     return is_a_word or re.search(r"(?i)\bdelete ", sentence) is not None
 

@@ -1,4 +1,4 @@
-"""Where each decision stands. Nothing here is stored: it is worked out from the events every time."""
+"""Computes each decision's status from its events. The result is never stored."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -26,9 +26,8 @@ def verdict_status(item_events: ItemEvents, stated: Status | None) -> tuple[Stat
         return stated or Status.PROPOSED, ()
     (ruling,) = rulings
     if stated not in (None, ruling) and all(head.text("saw") not in (None, stated) for head in heads):
-        change = (
-            f"it was {ruling} while its record said {heads[0].text('saw')}, and the record now says {stated}"
-        )
+        saw = heads[0].text("saw")
+        change = f"it was {ruling} while its record said {saw}, and the record now says {stated}"
         return Status.UNKNOWN, (change,)
     return ruling, ()
 
@@ -89,7 +88,7 @@ def _status(verdict: Event) -> Status:
 def _superseded_by_name(
     found: Mapping[str, Decision], by_item: Mapping[str, ItemEvents], on: date
 ) -> Iterator[Decision]:
-    """A successor that is pending or rejected supersedes nothing."""
+    """Yield the decisions changed by a supersession event. A pending or rejected successor has no effect."""
     successors: dict[str, set[str]] = {}
     for item in found.keys() & by_item.keys():
         named = (found.get(event.text("successor") or "") for event in by_item[item].heads("supersession"))
@@ -98,16 +97,15 @@ def _superseded_by_name(
         old = found[item]
         if not newer or old.status not in STUCK:
             continue
-        if leads_back(item, successors):
+        if is_on_a_cycle(item, successors):
             cycle = f"it and {min(newer)} supersede each other"
             yield replace(old, status=Status.UNKNOWN, conflicts=(*old.conflicts, cycle))
         else:
-            yield replace(
-                old, status=Status.SUPERSEDED, superseded_by=tuple(sorted({*old.superseded_by, *newer}))
-            )
+            ids = tuple(sorted({*old.superseded_by, *newer}))
+            yield replace(old, status=Status.SUPERSEDED, superseded_by=ids)
 
 
-def leads_back(item: str, successors: Mapping[str, Iterable[str]]) -> bool:
+def is_on_a_cycle(item: str, successors: Mapping[str, Iterable[str]]) -> bool:
     seen: set[str] = set()
     waiting = list(successors.get(item, ()))
     while waiting and item not in seen:
@@ -118,7 +116,7 @@ def leads_back(item: str, successors: Mapping[str, Iterable[str]]) -> bool:
 
 
 def _superseded_by_value(decisions: Iterable[Decision], on: date) -> Iterator[Decision]:
-    """A later value for a setting replaces an earlier one. Two with nothing to order them conflict."""
+    """Yield the decisions that a later value for their setting replaces, or one as late contradicts."""
     by_setting = defaultdict(list)
     for decision in decisions:
         if decision.assignment and decision.status in STUCK and (decision.date or on) <= on:
@@ -127,10 +125,9 @@ def _superseded_by_value(decisions: Iterable[Decision], on: date) -> Iterator[De
         dated = sorted((one for one in values if one.date), key=_oldest_first)
         days = [list(group) for _, group in groupby(dated, key=lambda one: one.date)]
         for older, newer in pairwise(days):
-            for old in (
-                one for one in older if one.status is not Status.DEPRECATED and not one.superseded_by
-            ):
-                yield replace(old, status=Status.SUPERSEDED, superseded_by=(newer[0].id,))
+            for old in older:
+                if old.status is not Status.DEPRECATED and not old.superseded_by:
+                    yield replace(old, status=Status.SUPERSEDED, superseded_by=(newer[0].id,))
         latest = [*(days[-1] if days else ()), *(one for one in values if not one.date)]
         yield from _contested([one for one in latest if one.status is Status.ACCEPTED])
 

@@ -1,1 +1,1 @@
-"""What matters right now, and how it gets there."""
+"""Selects context items for a hook event or a job, and delivers them to the agent."""

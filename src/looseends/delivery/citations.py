@@ -1,4 +1,4 @@
-"""Checking, just before an item is delivered, that the tree still says what the item cites."""
+"""Checks, just before a context item is delivered, that its cited lines still exist."""
 
 import os
 
@@ -22,16 +22,15 @@ def still_cited(item: ContextItem, root: str) -> list[Citation]:
             continue
         if number > len(lines) or wanted not in lines[number - 1]:
             places = (at for at, line in enumerate(lines, 1) if wanted in line and (path, at) not in found)
-            number = next(
-                (at for at in places if not wanted or "…" in said or lines[at - 1].strip() == wanted), 0
-            )
+            is_partial = not wanted or "…" in said
+            number = next((at for at in places if is_partial or lines[at - 1].strip() == wanted), 0)
         if number:
             found[path, number] = said
     return [(path, number, said) for (path, number), said in found.items()]
 
 
 def text_of(file: str) -> str:
-    """Return nothing for what is not a plain file. A link may lead anywhere."""
+    """Return a regular file's text, or else "". Symlinks are not followed, as they may leave the project."""
     try:
         if os.path.realpath(file) != os.path.normpath(file) or not os.path.isfile(file):
             return ""

@@ -1,4 +1,4 @@
-"""One conversation with an agent: telling it each thing once, and logging that it was told."""
+"""One agent conversation: delivers each context item once, and logs the delivery."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from looseends.store import delivery_log
 from looseends.store.retrieval_index import RetrievalIndex
 from looseends.store.sessions import Session
 
-_TOLD, _ONCE_TOLD, _HELD_OUT = "told.", "once-told.", "held-out."
+_SENT, _ONCE_SENT, _HELD_OUT = "told.", "once-told.", "held-out."
 
 
 class Conversation:
@@ -27,13 +27,13 @@ class Conversation:
     def tell(
         self, index: RetrievalIndex, picks: Iterable[Pick], budget: int, trigger: str, unseen: int = 0
     ) -> str:
-        """Return the text for those that it has not been told yet."""
+        """Return a brief of the picks that were not delivered before, and log them."""
         marks = self.session.marks()
         chance = json.loads(index.notes["settings"])["holdout"]
         rows: list[dict[str, object]] = []
 
-        def objection(item: ContextItem, tokens: int) -> str | None:
-            if not self.session.mark(_TOLD + item.label):
+        def veto(item: ContextItem, tokens: int) -> str | None:
+            if not self.session.mark(_SENT + item.label):
                 return "told"
             row = self._row(item, trigger, tokens)
             if chance and item.is_low_stakes and self.session.mark(f"drawn.{item.label}"):
@@ -41,10 +41,8 @@ class Conversation:
             rows.append(row)
             return "held_out" if row.get("held_out") and self.session.mark(_HELD_OUT + item.label) else None
 
-        news = (
-            pick for pick in picks if marks.isdisjoint((_TOLD + pick[0].label, _HELD_OUT + pick[0].label))
-        )
-        brief = Brief(budget, REMEMBERED, HOST_CAP).fill(news, self.layout.root, objection)
+        news = (one for one in picks if marks.isdisjoint((_SENT + one[0].label, _HELD_OUT + one[0].label)))
+        brief = Brief(budget, REMEMBERED, HOST_CAP).fill(news, self.layout.root, veto)
         brief.unseen = unseen
         delivery_log.append(self.layout.private, delivery_log.DELIVERIES, rows)
         return brief.text
@@ -54,28 +52,29 @@ class Conversation:
         return Brief(HOST_CAP // 4, heading, HOST_CAP).fill(picks, self.layout.root, places_shown=10)
 
     def confront(self, heading: str, items: Iterable[ContextItem], trigger: str) -> str:
-        """Return the text with which to hold a stop. Nothing is ever held out of it."""
+        """Return and log the message that blocks a stop. The holdout does not apply to it."""
         brief = self.listing(heading, items)
         rows = [self._row(item, trigger, brief.size_of(line)) for item, _, line in brief.delivered]
         delivery_log.append(self.layout.private, delivery_log.DELIVERIES, rows)
         for item, _, _ in brief.delivered:
-            self.knows(item.label)
+            self.mark_delivered(item.label)
         return brief.text
 
-    def knows(self, label: str) -> None:
-        self.session.mark(_TOLD + label)
+    def mark_delivered(self, label: str) -> None:
+        self.session.mark(_SENT + label)
 
-    def told_ids(self) -> set[str]:
-        """Before a compaction too."""
-        return self._ids(_TOLD, _ONCE_TOLD)
+    def delivered_ids(self) -> set[str]:
+        """Return the ids delivered so far, including those from before a compaction."""
+        return self._ids(_SENT, _ONCE_SENT)
 
     def held_out_ids(self) -> set[str]:
         return self._ids(_HELD_OUT)
 
     def loses_its_context(self) -> None:
+        """After a compaction, let every item be delivered again."""
         for mark in self.session.marks():
-            if mark.startswith(_TOLD):
-                self.session.mark(mark.replace(_TOLD, _ONCE_TOLD))
+            if mark.startswith(_SENT):
+                self.session.mark(mark.replace(_SENT, _ONCE_SENT))
                 self.session.unmark(mark)
 
     def _ids(self, *prefixes: str) -> set[str]:

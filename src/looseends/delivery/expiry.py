@@ -1,4 +1,4 @@
-"""Nagging gets a tool uninstalled, so what was only said in a chat does not stay in briefs for ever."""
+"""Expires unconfirmed tasks from transcripts, so that briefs do not repeat them for ever."""
 
 from datetime import date, timedelta
 
@@ -11,10 +11,8 @@ _CUES = Cues("tasks")
 
 
 def has_aged(task: Task, item_events: ItemEvents, today: date) -> bool:
-    """Somebody who shared, reopened or snoozed a task has confirmed it."""
-    is_confirmed = not task.private or any(
-        not event.body.get("inferred") for event in item_events.all("state")
-    )
+    """Whether the task is too old for briefs. One that was shared, reopened or snoozed never is."""
+    is_confirmed = not task.private or any(not one.body.get("inferred") for one in item_events.all("state"))
     if task.transcript is None or is_confirmed:
         return False
     days = {"open_question": _QUESTION, "deferral": _DEFERRAL}.get(task.kind, _PROMISE)

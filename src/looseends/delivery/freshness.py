@@ -1,4 +1,4 @@
-"""Telling, from a few `stat` calls, whether an index still holds."""
+"""Checks with a few `stat` calls whether the retrieval index is up to date."""
 
 import json
 import os
@@ -14,9 +14,9 @@ def stamps_of(layout: Layout, index: RetrievalIndex) -> dict[str, str]:
     logs = [os.path.join(layout.private, name, "") for name in ("events", "journal")]
     # Without git there are no branches, so the tree's own events count.
     folders = [] if layout.git_dir else [os.path.join(layout.root, ".looseends", "events", "")]
+    settings = os.path.join(layout.root, "looseends.toml")
     return {
-        "setting": VERSION
-        + stamp_of([os.path.dirname(__file__), os.path.join(layout.root, "looseends.toml")]),
+        "setting": VERSION + stamp_of([os.path.dirname(__file__), settings]),
         "events": stamp_of(logs + folders),
         "refs": stamp_of(layout.ref_files),
         "records": stamp_of_records(layout, json.loads(index.notes.get("record paths", "[]"))),

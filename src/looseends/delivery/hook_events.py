@@ -1,4 +1,4 @@
-"""What is happening in an agent's conversation, in the same words for every host."""
+"""The hook event: a host's payload, in one form for every host."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ END = "end"
 
 
 class HookEvent:
-    """What a payload does not say keeps the default given here."""
+    """Fields that the payload lacks keep these defaults."""
 
     name = ""
     """The host's name for it."""
@@ -33,7 +33,7 @@ class HookEvent:
     may_inform = True
 
     is_repeat = False
-    """The agent stops again, having been held once."""
+    """The agent is stopping again after a hook blocked its stop."""
     last_words = ""
 
     def __init__(self, moment: str) -> None:

@@ -1,4 +1,4 @@
-"""Starting a scheduled job as if nothing stood between it and its scheduler, and keeping runs apart."""
+"""Runs a scheduled job with its signals and exit status passed through, and locks out overlapping runs."""
 
 import hashlib
 import os
@@ -29,7 +29,7 @@ class NotRunError(Exception):
 
 @contextmanager
 def alone(private: str, thread: str | None) -> Iterator[None]:
-    """Hold a thread's lock. The job inherits it, so it lasts while any part of a killed run is acting."""
+    """Hold a thread's lock. The job inherits it, so it lasts while any process of a killed run is alive."""
     name = hashlib.sha256(os.fsencode(thread or "")).hexdigest()[:16]
     with ExitStack() as stack:
         try:
@@ -46,7 +46,7 @@ def alone(private: str, thread: str | None) -> Iterator[None]:
 
 
 def run(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> int:
-    """Return its exit status, as a shell reports it."""
+    """Run the command and return its exit status, as a shell reports it."""
     job: subprocess.Popen[bytes] | None = None
     early: list[int] = []
 
@@ -67,7 +67,7 @@ def run(command: Sequence[str], folder: Path, environment: Mapping[str, str]) ->
 def _start(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> subprocess.Popen[bytes]:
     try:
         return subprocess.Popen(
-            command, cwd=folder, env=environment, close_fds=False, preexec_fn=_dying_with_us()
+            command, cwd=folder, env=environment, close_fds=False, preexec_fn=_kill_with_parent()
         )
     except FileNotFoundError:
         raise NotRunError(f"{command[0]}: no such command; check its name and the PATH", 127) from None
@@ -75,8 +75,8 @@ def _start(command: Sequence[str], folder: Path, environment: Mapping[str, str])
         raise NotRunError(f"{command[0]}: {error.strerror}; check that it can be executed", 126) from None
 
 
-def _dying_with_us() -> Callable[[], object] | None:
-    """SIGKILL cannot be caught and passed on, but Linux will do that for us."""
+def _kill_with_parent() -> Callable[[], object] | None:
+    """Return a `preexec_fn` that has Linux kill the job when we die, as SIGKILL cannot be forwarded."""
     if sys.platform == "linux":
         with suppress(ImportError):
             import ctypes
@@ -88,7 +88,7 @@ def _dying_with_us() -> Callable[[], object] | None:
 
 @contextmanager
 def _handling_signals(handler: Callable[[int, FrameType | None], None]) -> Iterator[None]:
-    """What is ignored, as under nohup, is left so, for the job to inherit."""
+    """Install the handler. Ignored signals, as under nohup, stay ignored, for the job to inherit."""
     numbers = (getattr(signal, name) for name in _PASSED_ON if hasattr(signal, name))
     heeded = [number for number in numbers if signal.getsignal(number) is not signal.SIG_IGN]
     before = {number: signal.signal(number, handler) for number in heeded}
@@ -100,7 +100,7 @@ def _handling_signals(handler: Callable[[int, FrameType | None], None]) -> Itera
 
 
 def _has_reached_the_job(number: int) -> bool:
-    """A terminal sends Ctrl-C to its whole foreground, and many programs take a second as "stop at once"."""
+    """Whether the terminal sent the job this signal too. Many programs abort on a second Ctrl-C."""
     if signal.Signals(number).name not in _FROM_THE_KEYBOARD:
         return False
     if sys.platform == "win32":
@@ -120,7 +120,7 @@ def _take(descriptor: int) -> bool:
 
 
 def _release(descriptor: int) -> None:
-    """Closing is not enough, as a daemon that the job left running has the descriptor too."""
+    """Unlock the file. Closing is not enough, as a daemon that the job left has the descriptor too."""
     if sys.platform == "win32":
         import msvcrt
 

@@ -1,4 +1,4 @@
-"""The keys by which an event finds items. Each is a channel and a word, a name or a part of a path."""
+"""Keys of the retrieval index. Each is a channel and a word, a name or a part of a path."""
 
 import re
 
@@ -46,7 +46,7 @@ def words_in(text: str) -> list[str]:
 
 
 def stems_of(word: str) -> list[str]:
-    """Korean joins particles and nouns into one word, and most of its nouns have two syllables."""
+    """Return a word's stems. Korean is cut into pairs of syllables, the length of most of its nouns."""
     if word[0] >= "\u3040":
         return [word[:2], word[2:4]] if len(word) > 3 else [word[:2]]
     return [stem(word.lower()) if word.isascii() else word.lower()[:8]]

@@ -1,4 +1,4 @@
-"""The marker around all that looseends says to an agent, and keeping remembered text from leaving it."""
+"""Wraps text for an agent in <looseends> tags, and escapes stored text so that it stays inside them."""
 
 OPENING, CLOSING = "<looseends>", "</looseends>"
 
@@ -22,7 +22,7 @@ def unmarked(prompt: str) -> str:
 
 
 def _defused(line: str) -> str:
-    """No tag survives, neither ours nor a host's, and nothing that starts a new line or hides."""
+    """Replace unprintable characters, and each `<` that could open a tag, ours or a host's."""
     if not line.isprintable():
         line = "".join(letter if letter.isprintable() else " " for letter in line)
     first, *pieces = line.replace("&lt;", "<").replace("＜", "<").split("<")

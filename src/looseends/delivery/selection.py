@@ -1,4 +1,4 @@
-"""Which items an event calls for, best first. Nothing has a stored priority."""
+"""Selects and ranks the context items that match a hook event."""
 
 import os
 import re
@@ -19,11 +19,11 @@ _NAMED, _BY_PATH = 3.0, 2.0
 _EXPRESSIONS = 24  # tried for one event; each takes as long to compile as a hundred items to find
 
 Pick = tuple[ContextItem, str]
-"""A item, and why."""
+"""An item, and why it was selected."""
 
 
 def select(index: RetrievalIndex, event: HookEvent, root: str, is_asked: bool = False) -> list[Pick]:
-    """An objective that comes with a request for a brief is surely work. A prompt may be anything."""
+    """Return the matching items, best first. A requested brief (`is_asked`) has a lower threshold."""
     present = keys.keys_of(event)
     postings = index.under(present, _FIRST)
     votes: dict[int, float] = {}
@@ -32,8 +32,8 @@ def select(index: RetrievalIndex, event: HookEvent, root: str, is_asked: bool = 
             votes[number] = votes.get(number, 0) + 1 / len(numbers)
     shortlist = sorted(votes, key=votes.__getitem__, reverse=True)[:_SHORTLIST]
     items = index.items({*shortlist, *postings.get(keys.ANY_FILE, ()), *postings.get(keys.ANY_COMMAND, ())})
-    judge = _Judge(event, root, present, {key: len(numbers) for key, numbers in postings.items()})
-    scored = [(*judge.score(item), item) for item in items]
+    scorer = _Scorer(event, root, present, {key: len(numbers) for key, numbers in postings.items()})
+    scored = [(*scorer.score(item), item) for item in items]
     scored.sort(key=lambda one: (-one[0], one[2].rank))
     sure = sum(score >= (_ENOUGH if is_asked else _ENOUGH_UNASKED) for score, _, _ in scored)
     best = scored[: sure + is_asked] if sure else []  # a request also gets the best near miss
@@ -46,7 +46,7 @@ def under_key(index: RetrievalIndex, key: str) -> list[Pick]:
 
 
 def opening(index: RetrievalIndex, kinds: Mapping[str, int]) -> tuple[list[Pick], int]:
-    """With no objective to go by, the kinds take turns, so that none crowds the others out.
+    """Return items for a start with no objective, alternating kinds so that none crowds the others out.
 
     Each kind has its limit. Also return how many more there are.
     """
@@ -60,7 +60,7 @@ def _first_under(index: RetrievalIndex, key: str, limit: int) -> list[ContextIte
     return sorted(index.items(index.under([key], limit).get(key, ())), key=lambda item: item.rank)
 
 
-class _Judge:
+class _Scorer:
     def __init__(self, event: HookEvent, root: str, present: set[str], counts: dict[str, int]) -> None:
         self._event = event
         self._root = root
@@ -75,7 +75,7 @@ class _Judge:
         hints = sum(item.terms[term] == HINT for term in shared)
         weight += _HINTS[min(hints, 2)] if weight else 0
         if trigger := next((trigger for trigger in item.triggers if self._present.issuperset(trigger)), None):
-            return _NAMED + weight, f"the occasion names {_spelled(trigger)}"
+            return _NAMED + weight, f"the objective names {_spelled(trigger)}"
         if item.command and self._event.command and re.search(item.command, self._event.command[:4096]):
             return _NAMED, "the command matches its trigger"
         if path := self._path_of(item):
@@ -88,9 +88,8 @@ class _Judge:
                 return path
         for expression in item.paths if self._present.intersection(item.extra_keys) else ():
             if expression not in self._matches and (len(self._matches) < _EXPRESSIONS or item.kind == LESSON):
-                self._matches[expression] = next(
-                    filter(re.compile(expression).search, self._event.paths), None
-                )
+                matching = filter(re.compile(expression).search, self._event.paths)
+                self._matches[expression] = next(matching, None)
             if self._matches.get(expression):
                 return self._matches[expression]
         return None
@@ -102,7 +101,7 @@ class _Judge:
 
 
 def _rarity(count: int) -> float:
-    """A word that many items have is the project's own vocabulary, and says little about any one."""
+    """Return the weight of a word that `count` items have. Common words say little about any one item."""
     return 1.0 if count <= 2 else 0.7 if count <= 8 else 0.4 if count < _FIRST else 0.2
 
 

@@ -1,4 +1,4 @@
-"""What words are worth when a prompt shares them with an item."""
+"""The word lists of cues/*/retrieval.toml, as stems."""
 
 from collections import defaultdict
 from functools import cache

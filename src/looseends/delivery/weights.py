@@ -1,4 +1,4 @@
-"""Working out, from an item's words and paths, what should call for it."""
+"""Derives a context item's weighted terms, exact triggers and path patterns."""
 
 import re
 from collections.abc import Iterable
@@ -17,12 +17,13 @@ _WILD = re.compile(r"[*?[]")
 
 
 def terms_of(text: str, aside: str = "") -> dict[str, float]:
-    """Weigh the words of an item. An aside, such as its reason, tells less of what it is about."""
-    own, stems = telling_stems(text), telling_stems(f"{text} {aside}")
-    names = set(telling_stems(" ".join(_NAME.findall(f"{text}. {aside}"))))
-    telling = [stem for stem in own if not _is_everyday(stem)]
-    subject = telling[:_SUBJECT_WORDS]
-    names.update(subject if subject == telling else ())  # so few words are its name
+    """Return the weight of each word of an item. Words of the `aside`, such as its reason, count for less."""
+    own, stems = content_stems(text), content_stems(f"{text} {aside}")
+    names = set(content_stems(" ".join(_NAME.findall(f"{text}. {aside}"))))
+    specific = [stem for stem in own if not _is_everyday(stem)]
+    subject = specific[:_SUBJECT_WORDS]
+    if subject == specific:  # one or two specific words are treated as a name
+        names.update(subject)
     weights = dict.fromkeys(stems, _PLAIN) | dict.fromkeys(subject, _SUBJECT) | dict.fromkeys(names, _NAMED)
     weights |= {stem: _EVERYDAY for stem in stems if _is_everyday(stem)}
     weights |= {other: _TOPIC for stem in own for other in vocabulary.groups("topics").get(stem, ())}
@@ -30,7 +31,7 @@ def terms_of(text: str, aside: str = "") -> dict[str, float]:
     return {f"{keys.SAID} {stem}": weight for stem, weight in sorted((kin | weights).items())}
 
 
-def telling_stems(text: str) -> list[str]:
+def content_stems(text: str) -> list[str]:
     stems = dict.fromkeys(stem for word in keys.words_in(text) for stem in keys.stems_of(word))
     whole = (stem for stem in stems if len(stem) > 1 or stem.isdigit())
     return [stem for stem in whole if stem not in vocabulary.stems("empty")][:_MOST_TERMS]
@@ -45,13 +46,13 @@ def files_named(text: str) -> list[str]:
     """Return a pattern for each file or folder that a sentence names, or names the tool of."""
     names = [token.rstrip(".") for token in keys.tokens_in(text)]
     named = [f"{name}*" if name.isupper() else name for name in names if _IS_A_FILE.fullmatch(name)][:5]
-    return named + [pattern for stem in telling_stems(text) for pattern in vocabulary.files().get(stem, ())]
+    return named + [pattern for stem in content_stems(text) for pattern in vocabulary.files().get(stem, ())]
 
 
 def triggers_for(name: str, channels: Iterable[str]) -> list[list[str]]:
-    """A name of one piece must be there as it is. Of a phrase, each telling word must."""
+    """Return a name's exact triggers, one a channel: the whole token, or all content words of a phrase."""
     is_whole = keys.tokens_in(name) == [name] and name.strip("./-")
-    tokens = [keys.name_of(name)] if is_whole else sorted(telling_stems(name), key=_is_everyday)
+    tokens = [keys.name_of(name)] if is_whole else sorted(content_stems(name), key=_is_everyday)
     return [[f"{channel} {token}" for token in tokens] for channel in channels] if tokens else []
 
 
@@ -61,7 +62,7 @@ def is_a_topic(word: str) -> bool:
 
 def is_distinctive(name: str) -> bool:
     """Whether somebody who uses the name can be taken to mean that thing."""
-    stems = telling_stems(name)
+    stems = content_stems(name)
     return bool(_IS_CODE.search(name)) or len(stems) > 1 or not all(map(_is_everyday, stems))
 
 

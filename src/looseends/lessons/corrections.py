@@ -1,4 +1,4 @@
-"""Hearing a user correct an agent, and telling when two corrections are about the same thing."""
+"""Detects a user's corrections of an agent, and compares two corrections."""
 
 import re
 from collections.abc import Iterator
@@ -22,13 +22,12 @@ class Point(NamedTuple):
     unwanted: frozenset[str]
 
     def repeats(self, other: "Point") -> bool:
-        """Somebody who changes their mind has not repeated themselves."""
+        """Whether both make the same point. A reversal is not a repeat."""
         if self.reverses(other):
             return False
         # "Use pnpm for installs" repeats "use pnpm", but "don't commit secrets" is not "don't commit".
-        return _are_alike(self.wanted, other.wanted, may_narrow=True) or _are_alike(
-            self.unwanted, other.unwanted
-        )
+        wants_the_same = _are_alike(self.wanted, other.wanted, may_narrow=True)
+        return wants_the_same or _are_alike(self.unwanted, other.unwanted)
 
     def reverses(self, other: "Point") -> bool:
         return _are_alike(self.wanted, other.unwanted) or _are_alike(self.unwanted, other.wanted)
@@ -46,7 +45,7 @@ def corrections_in(turn: Turn) -> Iterator[Correction]:
 
 
 def corrections_of(text: str) -> Iterator[Correction]:
-    """Lists are left out, as they hold the requirements of one task."""
+    """Yield the corrections in a prompt. List items are skipped, as they are one task's requirements."""
     text = normalized(text)
     plain = " " + " ".join(text.lower().replace("’", "'").split())
     if not any(one["hints_of_a_correction"].search(plain) for one in _languages_of(plain)):
@@ -54,24 +53,23 @@ def corrections_of(text: str) -> Iterator[Correction]:
     for line in (line for line in lines_of(text) if not line.is_item):
         for sentence in sentences_of(line):
             unticked = Line(_NAME_IN_CODE.sub(r"\1", sentence.spoken))
-            wording = " ".join(part.wording.text for part in sentences_of(unticked))
-            language = next(iter(_languages_of(wording)), None)
-            if language is not None and (point := _point_of(wording, language)):
-                yield Correction(sentence.spoken, point, bool(language["reminder"].search(wording)))
+            words = " ".join(part.cues.text for part in sentences_of(unticked))
+            language = next(iter(_languages_of(words)), None)
+            if language is not None and (point := _point_of(words, language)):
+                yield Correction(sentence.spoken, point, bool(language["reminder"].search(words)))
 
 
-def _point_of(wording: str, language: Language) -> Point | None:
-    if language["passing"].search(wording):
+def _point_of(plain: str, language: Language) -> Point | None:
+    if language["passing"].search(plain):
         return None
-    found = next(filter(None, (language[form].match(wording) for form in language.data["forms"])), None)
+    found = next(filter(None, (language[form].match(plain) for form in language.data["forms"])), None)
     if found is None:
         return None
-    is_a_question = wording.endswith("?") and not language["reproach"].search(wording)
+    is_a_question = plain.endswith("?") and not language["reproach"].search(plain)
     wanted, unwanted = (_stems(found.groupdict().get(side) or "", language) for side in Point._fields)
     # What both sides have, as `install` in "pnpm install, not npm install", is not what is corrected.
-    point = Point(
-        *(side if _things(side) else frozenset() for side in (wanted - unwanted, unwanted - wanted))
-    )
+    sides = wanted - unwanted, unwanted - wanted
+    point = Point(*(side if _things(side) else frozenset() for side in sides))
     return point if any(point) and not is_a_question else None
 
 
@@ -82,7 +80,7 @@ def _stems(text: str, language: Language) -> frozenset[str]:
 
 
 def _are_alike(one: frozenset[str], other: frozenset[str], may_narrow: bool = False) -> bool:
-    """Most of what either names, the other names too. To edit a thing is not to run it."""
+    """Whether the two name mostly the same things, and their verbs do not disagree."""
     things, others = _things(one), _things(other)
     verbs, other_verbs = one - things, other - others
     if verbs and other_verbs and verbs.isdisjoint(other_verbs):
@@ -97,5 +95,5 @@ def _things(stems: frozenset[str]) -> frozenset[str]:
 
 
 def _languages_of(text: str) -> list[Language]:
-    """English comes last, as its words turn up in every other language's talk about code."""
+    """Return the text's languages. English is last, as talk about code has English words in any language."""
     return sorted(_CUES.written_in(text), key=lambda language: language.code == "en")

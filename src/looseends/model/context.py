@@ -1,4 +1,4 @@
-"""Items as a hook sees them: worded in advance, with what calls for each.
+"""The context item: a sentence for an agent, with the terms and triggers that retrieve it.
 
 Hooks import this, so it does without dataclasses, enum and typing.
 """
@@ -13,7 +13,7 @@ REJECTED = "rejected"
 LESSON = "lesson"
 
 HINT = 0.0
-"""The weight of a word that only goes with one of the item's. However many, such words are never enough."""
+"""The weight of a word that is only related to one of the item's. Such words alone never select it."""
 
 Citation = tuple[str, int, str]
 """A path, a line number, and what that line said."""
@@ -44,9 +44,9 @@ class ContextItem:
         self.rank = rank
         """Among equals, the lowest comes first."""
         self.terms = terms or {}
-        """How much each word of a prompt speaks for it."""
+        """The weight of each word that a prompt may share with it."""
         self.triggers = triggers
-        """An event that has all the keys of any one of these names it."""
+        """Exact triggers: a hook event that has all the keys of any one of them selects the item."""
         self.paths = paths
         """Regular expressions for the files that it concerns."""
         self.command = command
@@ -55,7 +55,7 @@ class ContextItem:
         """It concerns any file that has this name in it."""
         self.citations = citations
         self.subject = subject
-        """The name that its citations are cited for."""
+        """The name that its cited lines contain."""
         self.revival = revival
         """A path, a name and a count: if the file has the name more often, the retired thing is back."""
         self.extra_keys = extra_keys
@@ -64,7 +64,7 @@ class ContextItem:
 
     @property
     def label(self) -> str:
-        """A decision that is rejected later is news again."""
+        """The key for delivering it once. It has the kind, so a decision is delivered again if rejected."""
         return f"{self.id}-{self.kind}"
 
     @property

@@ -1,4 +1,4 @@
-"""Claims, the verdicts on them, and what follows from both."""
+"""Decisions, verdicts, keeps and dismissals."""
 
 import datetime
 from dataclasses import dataclass
@@ -15,6 +15,9 @@ class Status(StrEnum):
     DEPRECATED = "deprecated"
     SUPERSEDED = "superseded"
     UNKNOWN = "unknown"
+
+
+NEVER_ACCEPTED = (Status.PROPOSED, Status.REJECTED, Status.WITHDRAWN)
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ class Decision:
     record_id: str | None = None
     """The record that repeats this claim, as an export does."""
     concerns: tuple[str, ...] = ()
-    """Patterns for the files at which an agent is to be told of it."""
+    """Patterns for the files whose use delivers it to an agent."""
 
     @property
     def disputes(self) -> tuple[str, ...]:
@@ -76,7 +79,7 @@ class Decision:
 
 @dataclass(frozen=True)
 class RecordedKeep:
-    """What `looseends keep` was told."""
+    """A keep recorded with `looseends keep`."""
 
     id: str
     subject: str
@@ -88,7 +91,7 @@ class RecordedKeep:
 
 @dataclass(frozen=True)
 class Dismissal:
-    """Somebody's word that a finding is wrong."""
+    """A user's report that a finding is wrong."""
 
     id: str
     loop: str
@@ -99,7 +102,7 @@ class Dismissal:
 
 @dataclass(frozen=True)
 class Rulings:
-    """What people have said that bears on a scan."""
+    """The decisions, keeps and dismissals that a scan takes into account."""
 
     decisions: tuple[Decision, ...] = ()
     """Of every status."""

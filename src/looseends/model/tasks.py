@@ -1,4 +1,4 @@
-"""Loops that somebody stated, as the store remembers them."""
+"""Tasks: what somebody promised or added, as the store holds it."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -12,6 +12,9 @@ class State(StrEnum):
     DROPPED = "dropped"
     UNKNOWN = "unknown"
     """What might have closed it could not be read, or two people disagree."""
+
+
+CLOSED = (State.DONE, State.DROPPED)
 
 
 @dataclass(frozen=True)

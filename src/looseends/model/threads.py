@@ -1,10 +1,11 @@
-"""What a conversation left open."""
+"""The open and closed loops of one conversation."""
 
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
+from looseends.model.tasks import State
 from looseends.model.turns import Turn
 
 
@@ -20,6 +21,10 @@ class Ending(StrEnum):
     CANCELLED = "cancelled"
     SUPERSEDED = "superseded"
     ANSWERED = "answered"
+
+    @property
+    def state(self) -> State:
+        return State.DONE if self in (Ending.COMPLETED, Ending.ANSWERED) else State.DROPPED
 
 
 class Proof(StrEnum):

@@ -1,4 +1,4 @@
-"""The one shape that every transcript is read into."""
+"""Turns and tool calls: the common form of every transcript."""
 
 from enum import Enum, auto
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The path patterns that a person gives to a command."""
+"""Validates command arguments: path patterns, regular expressions and free text."""
 
 import re
 from collections.abc import Sequence
@@ -18,9 +18,8 @@ def pattern_of(expression: str) -> re.Pattern[str]:
     try:
         return re.compile(expression)
     except (re.error, RecursionError, OverflowError) as error:
-        raise LooseEndsError(
-            f"{expression!r} is not a regular expression ({error}); escape its marks"
-        ) from None
+        message = f"{expression!r} is not a regular expression ({error}); escape its marks"
+        raise LooseEndsError(message) from None
 
 
 def sentence_of(text: str) -> str:

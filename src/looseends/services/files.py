@@ -10,7 +10,6 @@ from looseends.services.workspace import Workspace
 from looseends.text.decoding import decode
 
 _LARGEST_RECORD = 2**20
-
 _DEPTH_WITHOUT_GIT = 3
 
 
@@ -29,13 +28,10 @@ def files_of(workspace: Workspace, at: str | None = None, named: Sequence[str] =
     if repository and (at is not None or not repository.has_working_tree):
         blobs = repository.files_in(repository.commit(at or "HEAD").id)
         return Files(blobs, lambda path: repository.blobs.read(blobs[path]))
-    paths = (
-        repository.working_files()
-        if repository
-        else _walk(workspace.root, workspace.root, _DEPTH_WITHOUT_GIT)
-    )
-    paths += (path for place in named for path in _walk(workspace.root, workspace.root / place, depth=50))
-    return Files(dict.fromkeys(paths), lambda path: _read(workspace.root / path))
+    root = workspace.root
+    paths = repository.working_files() if repository else _walk(root, root, _DEPTH_WITHOUT_GIT)
+    paths += (path for place in named for path in _walk(root, root / place, depth=50))
+    return Files(dict.fromkeys(paths), lambda path: _read(root / path))
 
 
 def relative_places(root: Path, folder: Path, named: Sequence[str]) -> list[str]:
@@ -56,15 +52,13 @@ def _walk(root: Path, start: Path, depth: int) -> list[str]:
     for folder, subfolders, names in os.walk(start):
         inside = Path(folder).relative_to(root)
         is_deep = len(inside.parts) >= depth
-        subfolders[:] = [
-            name for name in subfolders if not (is_deep or name[0] == "." or name == "node_modules")
-        ]
+        subfolders[:] = [one for one in subfolders if not (is_deep or one[0] == "." or one == "node_modules")]
         paths += ((inside / name).as_posix() for name in names)
     return paths
 
 
 def _read(file: Path) -> bytes | None:
-    """Links are never followed."""
+    """Return a regular file's content, or None. Symlinks are never followed."""
     try:
         is_plain = file.resolve() == file and file.is_file() and file.stat().st_size <= _LARGEST_RECORD
         return file.read_bytes() if is_plain else None

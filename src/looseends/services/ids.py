@@ -1,4 +1,4 @@
-"""Ids: making them, and finding the one that a prefix means."""
+"""Creates item ids, and resolves an id's prefix."""
 
 import hashlib
 import secrets
@@ -12,12 +12,12 @@ class UnknownIdError(LooseEndsError):
 
 
 def fresh_id() -> str:
-    """The same words on another occasion are another item."""
+    """Return a random id, so that the same text added twice makes two items."""
     return secrets.token_hex(6)
 
 
 def id_for(*parts: object) -> str:
-    """Whoever reads the same source again, anywhere, arrives at the same item."""
+    """Return an id derived from the parts, so that every clone gives one source the same id."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]
 
 

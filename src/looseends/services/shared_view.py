@@ -1,4 +1,4 @@
-"""A project as its team may see it, for output that leaves this machine."""
+"""A view of the workspace without private data, for output that will be shared."""
 
 from collections.abc import Callable, Collection, Mapping
 from copy import copy
@@ -14,12 +14,12 @@ T = TypeVar("T")
 
 
 def shared_part(workspace: Workspace) -> Workspace:
-    """The events are taken out before anything is worked out, so that no conclusion rests on one."""
+    """Return the workspace without its private events, so that nothing derived from them can leak."""
     return replace(workspace, log=SharedLog(workspace.log))
 
 
 def as_committed(workspace: Workspace) -> Workspace | None:
-    """What a clone would get: no personal instructions that git ignores, and no local hooks.
+    """Return the workspace as a clone would get it, without ignored files and local hooks.
 
     Return None before the first commit.
     """
@@ -31,7 +31,7 @@ def as_committed(workspace: Workspace) -> Workspace | None:
 
 
 class SharedLog(Log):
-    """It has no site, and so cannot be written to."""
+    """A read-only log of the shared events."""
 
     def __init__(self, whole: Log) -> None:
         super().__init__(None, author=str, access=whole.access)
@@ -48,6 +48,4 @@ class SharedLog(Log):
 
 
 def _shared(found: Mapping[str, ItemEvents]) -> dict[str, ItemEvents]:
-    return group_by_item(
-        event for item_events in found.values() for event in item_events.events if not event.is_private
-    )
+    return group_by_item(event for one in found.values() for event in one.events if not event.is_private)

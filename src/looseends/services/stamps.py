@@ -1,4 +1,4 @@
-"""Telling cheaply whether what was worked out about a project still holds."""
+"""A cheap fingerprint of a workspace, for invalidating caches."""
 
 from datetime import date
 from pathlib import Path
@@ -17,16 +17,13 @@ class Stamp(NamedTuple):
 
 
 def stamp_of(workspace: Workspace, earlier: Stamp | None = None) -> Stamp:
-    """Stamps compare only within one process. An earlier one spares going through the whole log."""
+    """Return a stamp, comparable only within this process. `earlier` saves reading the whole log."""
     repository = workspace.repository
     refs = (repository.head(), repository.git("for-each-ref")) if repository else None
     paths = (path for path in files_of(workspace).paths if not path.startswith(EVENTS))
-    return Stamp(
-        date.today(),
-        workspace.log.changes_since(earlier.log if earlier else "").cursor,
-        hash(refs),
-        hash(tuple((path, _status(workspace.root / path)) for path in paths)),
-    )
+    cursor = workspace.log.changes_since(earlier.log if earlier else "").cursor
+    files = tuple((path, _status(workspace.root / path)) for path in paths)
+    return Stamp(date.today(), cursor, hash(refs), hash(files))
 
 
 def _status(file: Path) -> tuple[int, int, int] | None:

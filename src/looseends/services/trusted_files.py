@@ -1,4 +1,4 @@
-"""The tree's files as far as an agent may be told of them unasked."""
+"""The project's files, limited to the content that may go into an agent's context."""
 
 from functools import cache
 
@@ -7,7 +7,7 @@ from looseends.services.workspace import Workspace, default_branches
 
 
 def trusted_files(workspace: Workspace) -> Files:
-    """A file counts as it is here if it is uncommitted, and else as the default branch has it.
+    """Return the files: uncommitted ones as they are, and others as the default branch has them.
 
     So checking out a stranger's branch puts nothing into an agent's context.
     """

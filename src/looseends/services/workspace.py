@@ -1,4 +1,4 @@
-"""Finding the project around a folder, and opening its log."""
+"""The workspace: a project's root, repository and event log."""
 
 import getpass
 import hashlib
@@ -46,9 +46,8 @@ class Committed:
         return f"{self.revision}:{EVENTS}"
 
     def files(self) -> Mapping[str, str]:
-        return {
-            path: blob for path, blob in self.repository.files_in(self.name).items() if path.endswith(".json")
-        }
+        files = self.repository.files_in(self.name)
+        return {path: blob for path, blob in files.items() if path.endswith(".json")}
 
     def read(self, name: str, stamp: str) -> bytes | None:
         return self.repository.blobs.read(stamp)
@@ -56,7 +55,7 @@ class Committed:
 
 @contextmanager
 def open_workspace(folder: Path, at: str | None = None, access: Access = PERSON) -> Iterator[Workspace]:
-    """With `at`, the log holds what that commit does and no more."""
+    """Open the workspace around a folder. With `at`, the log holds only that commit's events."""
     with ExitStack() as stack:
         try:
             repository = stack.enter_context(Repository(folder))
@@ -70,13 +69,12 @@ def open_workspace(folder: Path, at: str | None = None, access: Access = PERSON)
             yield Workspace(root, None, stack.enter_context(Log(paths, _login, access=trusting)))
         else:
             commit = None if at is None else repository.commit(at).id
-            yield Workspace(
-                repository.root, repository, stack.enter_context(log_of(repository, commit, access))
-            )
+            log = stack.enter_context(log_of(repository, commit, access))
+            yield Workspace(repository.root, repository, log)
 
 
 def layout_of(repository: Repository) -> Layout:
-    """Git has the last word, as a bare repository has no `.git` to find."""
+    """Return the repository's layout, trusting git over the file system, as a bare one has no `.git`."""
     root, common_dir = str(repository.root), str(repository.common_dir)
     found = layout_around(root)
     is_right = found and (found.root, found.common_dir) == (root, common_dir)
@@ -96,7 +94,7 @@ def default_branches(repository: Repository) -> list[str]:
 
 
 def has_events(repository: Repository, paths: Iterable[str]) -> bool:
-    """Tell cheaply whether there can be any shared events, given the paths at a standpoint."""
+    """Check cheaply whether there can be any shared events. `paths` are the files being scanned."""
     folders = (repository.root / EVENTS, Path(layout_of(repository).private, "journal"))
     is_in_view = any(path.startswith(EVENTS) for path in paths) or any(map(Path.exists, folders))
     return is_in_view or bool(_committed(repository, *default_branches(repository)))
@@ -117,15 +115,11 @@ def log_of(repository: Repository, commit: str | None = None, access: Access = P
 
 def _committed(repository: Repository, *revisions: str) -> list[Committed]:
     trees = {repository.blobs.read(f"{revision}:{EVENTS}"): revision for revision in revisions}
-    return [
-        Committed(repository, revision, hashlib.sha256(tree).hexdigest())
-        for tree, revision in trees.items()
-        if tree
-    ]
+    return [Committed(repository, at, hashlib.sha256(tree).hexdigest()) for tree, at in trees.items() if tree]
 
 
 def _earlier_private(repository: Repository) -> Path | None:
-    """What is tracked there is not ours: it came with somebody's commit."""
+    """Return the private folder from before `git init`, unless it has tracked files, which are untrusted."""
     folder = Path(Layout(str(repository.root)).private)
     inside = folder.relative_to(repository.root).as_posix()
     if folder.is_dir() and not has_link(repository.root, inside):

@@ -1,4 +1,4 @@
-"""Taking secrets out of text before it is written anywhere."""
+"""Removes secrets from text before it is written anywhere."""
 
 import re
 from typing import Any
@@ -38,7 +38,7 @@ _QUANTITY = re.compile(r"(?i)\d[\d,._]{0,8}(?:[kmgsdh]|ms|[kmg]i?b|-?(?:bit|byte
 _SWITCH = re.compile(r"(?i)true|false|yes|off|none|null")
 _CUES = Cues("secrets")
 _PASSWORD = _CUES.pattern("password")
-# The first group stays. A value that follows a mere word must look like no word.
+# The first group is kept. After a plain word such as "token", a value must not look like a word.
 _VALUES = [
     re.compile(r"(://[^\s:/@]{0,200}:)[^\s/]{1,200}(?=@)"),
     re.compile(r"(?i)(\b(?:bearer|basic) )(?=[\w.~+/=-]{0,200}?[\d=])[\w.~+/=-]{12,}"),
@@ -72,7 +72,7 @@ def redacted(value: Any) -> Any:
 
 
 def _without_its_value(found: re.Match[str]) -> str:
-    """Tokens and keys are counted as often as they are given, but a password may be all digits."""
+    """Redact the value, unless it is a switch or a quantity ("tokens: 500"). A password may be all digits."""
     name, value = found[1], found[0][len(found[1]) :].strip("\"'")
     is_harmless = _SWITCH.fullmatch(value) or (_QUANTITY.fullmatch(value) and not _PASSWORD.search(name))
     return found[0] if is_harmless else name + MARK

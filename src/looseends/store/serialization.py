@@ -1,4 +1,4 @@
-"""An event as bytes. Its id is the hash of the rest, so any damage shows."""
+"""Serializes and parses events. An event's id is the hash of its content, which reveals damage."""
 
 import hashlib
 import json
@@ -9,6 +9,7 @@ from looseends.text.decoding import decode
 
 FORMAT = 1
 LARGEST_EVENT = 2**20
+_REQUIRED = ("id", "type", "item", "recorded")
 
 
 class UnreadableError(ValueError):
@@ -20,8 +21,8 @@ class NewerFormatError(UnreadableError):
 
 
 def finalize(event: Event, recorded: str, by: str) -> Event:
-    """This is the one way into the store, so it is here that secrets are taken out."""
-    from looseends.store.redaction import redacted  # its patterns are dear, and most hooks only read
+    """Return the event stamped, redacted and with its id. Every event enters the store through here."""
+    from looseends.store.redaction import redacted  # slow to import, and most hooks only read
 
     body = redacted({"format": FORMAT, "recorded": recorded, "by": by, **event.body})
     return Event({"id": _id_of(body), **body}, event.is_private)
@@ -29,9 +30,8 @@ def finalize(event: Event, recorded: str, by: str) -> Event:
 
 def as_bytes(event: Event, indent: int | None = None) -> bytes:
     # A lone surrogate has no UTF-8, and this spells it as JSON does.
-    return (json.dumps(event.body, ensure_ascii=False, indent=indent) + "\n").encode(
-        errors="backslashreplace"
-    )
+    text = json.dumps(event.body, ensure_ascii=False, indent=indent)
+    return f"{text}\n".encode(errors="backslashreplace")
 
 
 def parse(data: bytes | None) -> Event:
@@ -40,11 +40,7 @@ def parse(data: bytes | None) -> Event:
     try:
         body = json.loads(decode(data) or "")
         version = body["format"]
-        is_whole = (
-            all(isinstance(body[key], str) for key in ("id", "type", "item", "recorded"))
-            if version == FORMAT
-            else False
-        )
+        is_whole = version == FORMAT and all(isinstance(body[key], str) for key in _REQUIRED)
     except (ValueError, RecursionError, KeyError, TypeError):
         raise UnreadableError("is damaged") from None
     if type(version) is int and version > FORMAT:
@@ -56,6 +52,5 @@ def parse(data: bytes | None) -> Event:
 
 def _id_of(body: dict[str, Any]) -> str:
     content = {key: value for key, value in body.items() if key != "id"}
-    return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()[
-        :32
-    ]
+    canonical = json.dumps(content, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(canonical.encode()).hexdigest()[:32]

@@ -1,4 +1,4 @@
-"""Reading `looseends.toml`."""
+"""Reads and validates `looseends.toml`."""
 
 import tomllib
 from dataclasses import fields

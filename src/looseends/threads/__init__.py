@@ -1,4 +1,4 @@
-"""What a conversation left open. This package imports the standard library alone."""
+"""Finds the open loops of a conversation: promises, deferrals, decisions and questions."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -25,14 +25,14 @@ def read_thread(
             return read_stream(stream, os.fspath(transcript), todos=todos)
     name = "the list of messages"
     tracker = Tracker()
-    buffer = TurnBuffer(tracker.hear)
+    buffer = TurnBuffer(tracker.add_turn)
     format_name = readers.read_rows(_rows(transcript, buffer), buffer, name)
     return _ledger(tracker, buffer, format_name, name, todos)
 
 
 def read_stream(stream: BinaryIO, name: str, *, todos: bool = False) -> Ledger:
     tracker = Tracker()
-    buffer = TurnBuffer(tracker.hear)
+    buffer = TurnBuffer(tracker.add_turn)
     return _ledger(tracker, buffer, readers.read_source(Source(stream, name), buffer), name, todos)
 
 
@@ -41,15 +41,15 @@ def follow_up(path: Path, earlier: Mapping[str, str], since_turn: int) -> Follow
     tracker, tasks = Tracker(), EarlierTasks(earlier)
     opening: Turn | None = None
 
-    def hear(turn: Turn) -> None:
+    def add_turn(turn: Turn) -> None:
         nonlocal opening
         if opening is None or not opening.text:
             opening = turn
-        tracker.hear(turn)
+        tracker.add_turn(turn)
         if turn.number >= since_turn:
-            tasks.hear(turn)
+            tasks.add_turn(turn)
 
-    buffer = TurnBuffer(hear)
+    buffer = TurnBuffer(add_turn)
     with _opened(path) as stream:
         format_name = readers.read_source(Source(stream, str(path)), buffer)
     ledger = _ledger(tracker, buffer, format_name, str(path), todos=False)
@@ -64,9 +64,8 @@ def _opened(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield stream
     except (OSError, ValueError) as error:
         problem = getattr(error, "strerror", None) or error
-        raise LooseEndsError(
-            f"cannot read {os.fspath(path)[:200]}: {problem}; give a transcript file"
-        ) from None
+        message = f"cannot read {os.fspath(path)[:200]}: {problem}; give a transcript file"
+        raise LooseEndsError(message) from None
 
 
 def _ledger(tracker: Tracker, buffer: TurnBuffer, format_name: str, name: str, todos: bool) -> Ledger:
@@ -74,13 +73,9 @@ def _ledger(tracker: Tracker, buffer: TurnBuffer, format_name: str, name: str, t
     if not buffer.has_speech:
         raise LooseEndsError(f"nobody says anything in {name}; give a transcript with at least one message")
     loops = tracker.finish(todos)
-    return Ledger(
-        open_loops=tuple(loop for loop in loops if loop.closed_by_turn is None),
-        closed_loops=tuple(loop for loop in loops if loop.closed_by_turn is not None),
-        format=format_name,
-        turns=tracker.turns,
-        skipped_rows=buffer.skipped,
-    )
+    still_open = tuple(loop for loop in loops if loop.closed_by_turn is None)
+    closed = tuple(loop for loop in loops if loop.closed_by_turn is not None)
+    return Ledger(still_open, closed, format_name, tracker.turns, buffer.skipped)
 
 
 def _rows(messages: Iterable[object], buffer: TurnBuffer) -> Iterable[dict[str, Any]]:

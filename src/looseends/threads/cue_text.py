@@ -7,7 +7,7 @@ from looseends.text.cues import Cues, Language
 
 
 def _date_pattern(language: Language) -> str:
-    from looseends.text.dates import date_pattern  # most turns open no task
+    from looseends.text.dates import date_pattern  # most turns open no loop
 
     return date_pattern(language)
 

@@ -1,4 +1,4 @@
-"""Closing the tasks of earlier conversations. Nobody here has them in mind, so each must be named."""
+"""Closes tasks from earlier conversations. Evidence must name the task: a bare "done" is not enough."""
 
 import re
 from collections import defaultdict
@@ -10,7 +10,7 @@ from looseends.model.turns import Turn
 from looseends.text.display import printable
 from looseends.threads.completions import completions_in, is_cancellation
 from looseends.threads.items import topic_of_task
-from looseends.threads.sentences import Sentence, lines_of, sentences_of, wording_of
+from looseends.threads.sentences import Sentence, cue_text_of, lines_of, sentences_of
 from looseends.threads.tool_actions import carries_out, topic_of_call
 from looseends.threads.topics import OUTWARD_ACTS, Topic, topic_of
 
@@ -22,24 +22,24 @@ _EVIDENCE_LIMIT = 200
 class EarlierTasks:
     def __init__(self, texts: Mapping[str, str]) -> None:
         self.closed: dict[str, tuple[int, Ending, str]] = {}
-        self._open = {id_: topic_of_task(Sentence(text, wording_of(text))) for id_, text in texts.items()}
+        self._open = {id_: topic_of_task(Sentence(text, cue_text_of(text))) for id_, text in texts.items()}
         self._ids_by_word: defaultdict[str, list[str]] = defaultdict(list)
         for id_, task in self._open.items():
             for word in task.things - OUTWARD_ACTS:
                 self._ids_by_word[word].append(id_)
 
-    def hear(self, turn: Turn) -> None:
+    def add_turn(self, turn: Turn) -> None:
         if not self._open:
             return
         for line in lines_of(turn.text):
             for sentence in sentences_of(line):
-                self._hear_sentence(sentence, turn)
+                self._read_sentence(sentence, turn)
         for call in turn.calls:
             if call.ok and call.todo is None:
                 for id_ in self._named(topic_of_call(call), _is_carried_out):
                     self._close(id_, turn, Ending.COMPLETED, f"{call.tool} {call.detail}")
 
-    def _hear_sentence(self, sentence: Sentence, turn: Turn) -> None:
+    def _read_sentence(self, sentence: Sentence, turn: Turn) -> None:
         claims = [(clause, Ending.COMPLETED) for clause in completions_in(sentence)]
         if is_cancellation(sentence):
             claims.insert(0, (sentence.spoken, Ending.CANCELLED))
@@ -49,13 +49,10 @@ class EarlierTasks:
                 self._close(id_, turn, how, sentence.spoken)
 
     def _named(self, topic: Topic, does: Callable[[Topic, Topic], bool]) -> list[str]:
-        """Return the tasks that it does, and of whose own words it has at least two in three."""
+        """Return the tasks that the topic `does`, and at least two thirds of whose words it has."""
         related = {id_ for word in topic.things for id_ in islice(self._ids_by_word.get(word, ()), _NEAREST)}
-        return [
-            id_
-            for id_ in sorted(related)
-            if (task := self._open.get(id_)) and _is_named(topic, task) and does(topic, task)
-        ]
+        tasks = ((id_, self._open[id_]) for id_ in sorted(related) if id_ in self._open)
+        return [id_ for id_, task in tasks if _is_named(topic, task) and does(topic, task)]
 
     def _close(self, id_: str, turn: Turn, how: Ending, evidence: str) -> None:
         del self._open[id_]

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from looseends.model.turns import Turn
 from looseends.threads.cue_text import CueText
-from looseends.threads.items import Item
-from looseends.threads.sentences import wording_of
+from looseends.threads.items import OpenLoop
+from looseends.threads.sentences import cue_text_of
 from looseends.threads.tool_actions import only_looks, topic_of_call
 from looseends.threads.topics import OUTWARD_ACTS, Topic, topic_of
 
@@ -20,7 +20,7 @@ class Exchange:
         self.has_worked = False
         self.has_succeeded = False
         self.takes_up_a_task: bool | None = None
-        self.proposals: list[Item] = []
+        self.proposals: list[OpenLoop] = []
         """What the prompt proposed. These are decisions, unless the agent simply carries them out."""
         self.steps: deque[Turn] = deque(maxlen=_STEPS_KEPT)
         """The last things that the agent said in the middle of its work, since its last full reply."""
@@ -35,16 +35,16 @@ class Exchange:
         self.has_worked = True
         self.has_succeeded = self.has_succeeded or any(call.ok for call in turn.calls)
 
-    def concerns(self, item: Item) -> bool:
+    def concerns(self, item: OpenLoop) -> bool:
         """Whether the work at hand is that loop's: it came up since the prompt, or the prompt took it up."""
         if item.last_turn >= self.start or self.topic.touches(item.topic):
             return True
-        is_go_ahead = not self.topic.things or wording_of(self._prompt[:60]).has("go_ahead")
-        awaited_a_word = wording_of(item.loop.quote).has("awaiting_a_word")
+        is_go_ahead = not self.topic.things or cue_text_of(self._prompt[:60]).has("go_ahead")
+        awaited_a_word = cue_text_of(item.loop.quote).has("awaiting_a_word")
         return item.last_turn == self.start - 1 and (is_go_ahead or awaited_a_word)
 
-    def has_just_deferred(self, item: Item) -> bool:
-        """What a prompt puts off, or promises for another time, is no part of the work that it orders."""
+    def has_just_deferred(self, item: OpenLoop) -> bool:
+        """Whether this exchange's prompt put it off, so that it is no part of the work ordered."""
         return item.is_for_later and item.loop.turn == self.start
 
     def has_only_looked(self) -> bool:

@@ -1,4 +1,4 @@
-"""Telling a transcript from a note, and when it began, without reading it through."""
+"""Distinguishes a transcript from a note, and finds its start time, from its first lines."""
 
 from pathlib import Path
 
@@ -11,15 +11,15 @@ from looseends.threads.readers.turn_buffer import TurnBuffer
 from looseends.threads.source import Source
 
 
-class _BegunError(Exception):
-    """It carries the time of the first speech."""
+class _FirstMessageError(Exception):
+    """Stops the reader at the first message, and carries its timestamp."""
 
 
-class _FirstWords(TurnBuffer):
+class _FirstMessageBuffer(TurnBuffer):
     def say(self, role: Role, text: str, *, timestamp: object = "", **_: object) -> None:
         super().say(role, text)
         if self.has_speech:
-            raise _BegunError(timestamp if isinstance(timestamp, str) else "")
+            raise _FirstMessageError(timestamp if isinstance(timestamp, str) else "")
 
 
 def is_from_a_client(head: str) -> bool:
@@ -27,7 +27,7 @@ def is_from_a_client(head: str) -> bool:
 
 
 def is_a_chat(head: str) -> bool:
-    """A note may have a "Risk: …" or two. In a chat, most lines have a speaker, or speakers come back."""
+    """Whether most lines have a speaker, or speakers recur. A note may have a "Risk: …" or two."""
     layout = layouts.layout_of(head)
     if layout is None or layout not in (layouts.COLON, layouts.EMPHASIS, layouts.NAME_IN_BOLD):
         return layout is not None
@@ -40,7 +40,7 @@ def beginning_of(file: Path) -> str:
     """Return the first message's timestamp, which may be empty. Raise if the file is no transcript."""
     with file.open("rb") as stream:
         try:
-            readers.read_source(Source(stream, str(file)), _FirstWords(lambda _: None))
-        except _BegunError as begun:
+            readers.read_source(Source(stream, str(file)), _FirstMessageBuffer(lambda _: None))
+        except _FirstMessageError as begun:
             return str(begun)
     raise LooseEndsError(f"nobody says anything in {file}; give a transcript with at least one message")

@@ -1,10 +1,10 @@
-"""A loop while its conversation is still being read, and how one is made from a sentence."""
+"""An open loop while its conversation is being read, and how one is made from a sentence."""
 
 import hashlib
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from looseends.model.threads import LoopKind, ThreadLoop
+from looseends.model.threads import LoopKind, Proof, ThreadLoop
 from looseends.model.turns import Role, Turn
 from looseends.text.display import printable
 from looseends.threads.cue_text import CueText
@@ -21,17 +21,17 @@ class Lifetime(Enum):
 
     LASTING = auto()
     NARRATION = auto()
-    """A "now I'll check" was never a loop if its speaker goes straight on."""
+    """An announcement such as "now I'll check". It is discarded if its speaker goes straight on."""
     HANDED_OVER = auto()
     """What an agent leaves to its user lapses when the user speaks again."""
-    TALLY = auto()
-    """An agent's account of what remains gives way to the next, or to the work that follows."""
+    STATUS_REPORT = auto()
+    """An agent's list of remaining work. The next such list, or further work, replaces it."""
     FAILED = auto()
-    """A step whose call failed gives way to the next attempt."""
+    """A step whose call failed. The next attempt replaces it."""
 
 
 @dataclass(eq=False, slots=True)
-class Item:
+class OpenLoop:
     loop: ThreadLoop
     role: Role
     topic: Topic
@@ -54,8 +54,14 @@ class Item:
     def is_for_later(self) -> bool:
         return self.loop.kind is LoopKind.DEFERRAL or bool(self.loop.when or self.loop.condition)
 
+    @property
+    def proof(self) -> Proof:
+        return Proof.TOOL_RESULT if self.attempt else Proof.CLAIMED
 
-def item_of(kind: LoopKind, sentence: Sentence, turn: Turn, owner: str | None, said_before: str) -> Item:
+
+def make_loop(
+    kind: LoopKind, sentence: Sentence, turn: Turn, owner: str | None, said_before: str
+) -> OpenLoop:
     loop = loop_of(kind, turn, sentence)
     if kind in TASKS:
         condition = _detail(sentence, "condition")
@@ -64,23 +70,23 @@ def item_of(kind: LoopKind, sentence: Sentence, turn: Turn, owner: str | None, s
     topic = topic_of_task(sentence) if kind in TASKS else topic_of(sentence.in_full)
     if not topic.things:  # "I'll do it" is about what was said just before
         topic = topic.joined(topic_of(said_before))
-    return Item(loop, turn.role, topic, _lifetime(loop, sentence.wording, turn.role), turn.number)
+    return OpenLoop(loop, turn.role, topic, _lifetime(loop, sentence.cues, turn.role), turn.number)
 
 
 def topic_of_task(sentence: Sentence) -> Topic:
-    """Neither what it waits for nor a closing "let me know" is part of the task."""
+    """Return the sentence's topic, without its condition or a closing "let me know"."""
     about = sentence.in_full.replace("*", "").replace(_detail(sentence, "condition") or "", "")
     return topic_of(CueText(about.lower()).before("invitation").text)
 
 
 def loop_of(kind: LoopKind, turn: Turn, sentence: Sentence) -> ThreadLoop:
-    """Its id comes from what was said and where, so nothing that is said later can change it."""
+    """Return the sentence's loop. Its id depends only on the text and the turn, so it is stable."""
     quote = printable(" ".join(sentence.in_full.split()))[:_QUOTE_LIMIT]
     text = quote.replace("**", "")
     speaker = printable(turn.speaker)[:_TEXT_LIMIT]
-    occasion = f"{turn.number} {turn.timestamp} {speaker} {' '.join(sentence.spoken.split())}"
+    identity = f"{turn.number} {turn.timestamp} {speaker} {' '.join(sentence.spoken.split())}"
     return ThreadLoop(
-        id=hashlib.sha256(occasion.encode(errors="replace")).hexdigest()[:12],
+        id=hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:12],
         kind=kind,
         speaker=speaker,
         turn=turn.number,
@@ -90,24 +96,24 @@ def loop_of(kind: LoopKind, turn: Turn, sentence: Sentence) -> ThreadLoop:
     )
 
 
-def _lifetime(loop: ThreadLoop, wording: CueText, role: Role) -> Lifetime:
+def _lifetime(loop: ThreadLoop, cues: CueText, role: Role) -> Lifetime:
     if loop.kind is LoopKind.DEFERRAL and role is Role.AGENT:
-        if wording.has("left_to_do"):
-            return Lifetime.TALLY
-        return Lifetime.HANDED_OVER if wording.has("handing_over") else Lifetime.LASTING
-    if loop.kind is LoopKind.QUESTION and role is Role.AGENT and wording.has("requesting"):
+        if cues.has("left_to_do"):
+            return Lifetime.STATUS_REPORT
+        return Lifetime.HANDED_OVER if cues.has("handing_over") else Lifetime.LASTING
+    if loop.kind is LoopKind.QUESTION and role is Role.AGENT and cues.has("requesting"):
         return Lifetime.HANDED_OVER
     if loop.kind is not LoopKind.COMMITMENT or loop.when:
         return Lifetime.LASTING
-    if role is Role.AGENT and wording.has("reporting_back") and not wording.has("waiting"):
+    if role is Role.AGENT and cues.has("reporting_back") and not cues.has("waiting"):
         return Lifetime.NARRATION
-    is_at_once = not loop.condition and wording.has("at_once" if role is Role.AGENT else "thinking_aloud")
+    is_at_once = not loop.condition and cues.has("at_once" if role is Role.AGENT else "thinking_aloud")
     return Lifetime.NARRATION if is_at_once else Lifetime.LASTING
 
 
 def _detail(sentence: Sentence, cue: str) -> str | None:
     """Return the words that match the cue, as they were spoken."""
-    if not sentence.wording.has(cue):
+    if not sentence.cues.has(cue):
         return None
     spoken = sentence.spoken.replace("*", "")
     lowered = spoken.lower().replace("’", "'")

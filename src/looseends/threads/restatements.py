@@ -1,9 +1,9 @@
-"""What a new loop does to the open ones: it may only restate one, or it may take one's place."""
+"""Merges a new loop with the open one that it restates, or closes the one that it replaces."""
 
 from looseends.model.threads import Ending, LoopKind
 from looseends.model.turns import Role, Turn
 from looseends.threads.cue_text import CueText
-from looseends.threads.items import Item, Lifetime
+from looseends.threads.items import Lifetime, OpenLoop
 from looseends.threads.open_items import OpenItemIndex
 from looseends.threads.sentences import Sentence
 from looseends.threads.topics import Topic, topic_of
@@ -12,19 +12,19 @@ _JUST_SAID = 4  # turns
 _REPLACING_CUES = {LoopKind.DECISION: "reversing", LoopKind.COMMITMENT: "taking_over"}
 
 
-def enter(open_items: OpenItemIndex, item: Item, wording: CueText) -> bool:
-    """Put the loop on the index of open items, and return True, unless it is there already."""
+def enter(open_items: OpenItemIndex, item: OpenLoop, cues: CueText) -> bool:
+    """Add the loop to the open-item index and return True, unless it restates one that is there."""
     turn = item.last_turn
-    if item.kind is LoopKind.QUESTION and wording.has("alternative"):
+    if item.kind is LoopKind.QUESTION and cues.has("alternative"):
         if any(other.last_turn == turn for other in open_items.latest(LoopKind.QUESTION)):
             return False
-    elif item.kind in _REPLACING_CUES and wording.has(_REPLACING_CUES[item.kind]):
-        _replace(open_items, item, wording)
+    elif item.kind in _REPLACING_CUES and cues.has(_REPLACING_CUES[item.kind]):
+        _replace(open_items, item, cues)
     if original := next((other for other in open_items.about(item.topic) if _restates(item, other)), None):
         open_items.restate(original, item)
         return False
-    for other in open_items.latest(LoopKind.DEFERRAL) if item.lifetime is Lifetime.TALLY else ():
-        if other.lifetime is Lifetime.TALLY and other.last_turn < turn:
+    for other in open_items.latest(LoopKind.DEFERRAL) if item.lifetime is Lifetime.STATUS_REPORT else ():
+        if other.lifetime is Lifetime.STATUS_REPORT and other.last_turn < turn:
             open_items.close(other, turn, Ending.SUPERSEDED)
     open_items.add(item)
     return True
@@ -32,24 +32,24 @@ def enter(open_items: OpenItemIndex, item: Item, wording: CueText) -> bool:
 
 def retract(open_items: OpenItemIndex, sentence: Sentence, turn: Turn) -> None:
     """Close the decision that a sentence takes back without making another."""
-    wording = sentence.wording
+    cues = sentence.cues
     # An agent's "no longer" tells what its code does now.
-    if wording.has("going_back" if turn.role is Role.AGENT else "undoing") and "?" not in wording.text:
+    if cues.has("going_back" if turn.role is Role.AGENT else "undoing") and "?" not in cues.text:
         topic = topic_of(sentence.spoken)
-        points_back = not topic.things or wording.has("pointing_back")
+        points_back = not topic.things or cues.has("pointing_back")
         _supersede(open_items, LoopKind.DECISION, topic, turn.number, may_be_unnamed=points_back)
 
 
-def _replace(open_items: OpenItemIndex, item: Item, wording: CueText) -> None:
-    """A reversal that says what it replaces, or what it is for, leaves other matters alone."""
-    replaced, purpose = _topic_at(wording, "replaced"), _topic_at(wording, "purpose")
+def _replace(open_items: OpenItemIndex, item: OpenLoop, cues: CueText) -> None:
+    """Close the loop that this one reverses. If it names its subject, only a loop on that subject."""
+    replaced, purpose = _topic_at(cues, "replaced"), _topic_at(cues, "purpose")
     topic = replaced.joined(purpose) if replaced.things else item.topic
-    may_be_unnamed = not (replaced.things or purpose.things) or wording.has("pointing_back")
+    may_be_unnamed = not (replaced.things or purpose.things) or cues.has("pointing_back")
     _supersede(open_items, item.kind, topic, item.last_turn, may_be_unnamed)
 
 
-def _topic_at(wording: CueText, cue: str) -> Topic:
-    found = wording.find(cue)
+def _topic_at(cues: CueText, cue: str) -> Topic:
+    found = cues.find(cue)
     return topic_of(found[0] if found else "")
 
 
@@ -65,7 +65,7 @@ def _supersede(
         open_items.close(fitting[0], turn, Ending.SUPERSEDED)
 
 
-def _restates(item: Item, other: Item) -> bool:
+def _restates(item: OpenLoop, other: OpenLoop) -> bool:
     is_alike = other.kind is item.kind or (other.is_task and item.is_task)
     is_two_promises = other.kind is item.kind is LoopKind.COMMITMENT and other.loop.owner != item.loop.owner
     return is_alike and not is_two_promises and item.topic.restates(other.topic)

@@ -1,4 +1,4 @@
-"""The sentences that a message speaks in its own voice: not its code, tables or quotations."""
+"""Splits a message into sentences, leaving out its code, tables and quotations."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ _FILLED = re.compile(f"{MASK}+")
 @dataclass(slots=True)
 class Sentence:
     spoken: str
-    wording: CueText
+    cues: CueText
     """Lower-case, without emphasis, and with code and quotations blanked."""
     is_item: bool = False
     ends_its_line: bool = True
@@ -36,7 +36,7 @@ class Sentence:
 
     @property
     def is_near_the_end(self) -> bool:
-        """An agent asks and promises at the end of a message. Above that, it explains."""
+        """Whether it is in the closing lines, where an agent asks and promises. Earlier lines explain."""
         return self.lines_below < _CLOSING_LINES
 
     @property
@@ -56,7 +56,7 @@ class Line:
 def sentences_in(turn: Turn, with_reports: bool = False) -> Iterator[Sentence]:
     """Yield the sentences that may open a loop, and if asked, those that may report on one.
 
-    Most of what passes between a user and an agent does neither, and a quick look for hints tells.
+    Most of what passes between a user and an agent does neither, so lines without a hint are skipped.
     """
     lines = lines_of(turn.text)
     if turn.role is Role.USER and len(turn.text) > _PASTED_DOCUMENT:
@@ -68,9 +68,8 @@ def sentences_in(turn: Turn, with_reports: bool = False) -> Iterator[Sentence]:
         is_hinted = hints is None or CueText(line.text.lower()).hints_at(hints)
         may_report = with_reports and (turn.role is not Role.AGENT or position < _OPENING_LINES)
         for sentence in sentences_of(line) if is_hinted or may_report else ():
-            is_whole_line = sentence.spoken == line.text
             sentence.may_open = is_hinted and (
-                hints is None or is_whole_line or sentence.wording.hints_at(hints)
+                hints is None or sentence.spoken == line.text or sentence.cues.hints_at(hints)
             )
             if sentence.may_open or may_report:
                 yield sentence
@@ -112,13 +111,12 @@ def sentences_of(line: Line) -> Iterator[Sentence]:
     text, blanked = line.text, masked(line.text)
     for start, end in sentence_spans(blanked, is_chat=True):
         is_last, stop = end == len(text), min(end, start + _LONGEST_SENTENCE)
-        spoken, wording = text[start:stop].strip(), wording_of(blanked[start:stop])
-        yield Sentence(
-            spoken, wording, line.is_item, is_last, line.lines_below, line.items if is_last else ""
-        )
+        spoken, cues = text[start:stop].strip(), cue_text_of(blanked[start:stop])
+        items = line.items if is_last else ""
+        yield Sentence(spoken, cues, line.is_item, is_last, line.lines_below, items)
 
 
-def wording_of(text: str) -> CueText:
+def cue_text_of(text: str) -> CueText:
     plain = text.lower().replace("’", "'").replace("*", "")
     if MASK in plain:
         plain = _FILLED.sub("_", plain)
@@ -126,7 +124,7 @@ def wording_of(text: str) -> CueText:
 
 
 def _around_the_document(lines: list[Line]) -> list[Line]:
-    """A very long prompt is a plan, a log or another chat, with a few of the user's own words around it."""
+    """Return the user's own lines around a pasted plan, log or chat."""
     own = lines[: next((i for i, line in enumerate(lines) if line.is_heading), len(lines))]
     return own if len(own) <= 6 else [own[0], own[-1]]
 

@@ -1,4 +1,4 @@
-"""From a file or a pipe to text, a piece at a time."""
+"""Decodes a file or a pipe into text, in chunks."""
 
 import io
 import re

@@ -1,4 +1,4 @@
-"""What a tool call does, as against what it merely mentions."""
+"""Tool actions: what a tool call does, as opposed to what it only mentions."""
 
 import re
 
@@ -21,7 +21,7 @@ _REHEARSAL = re.compile(r"--(?:dry-?run|help)\b|\bpush -n\b")
 
 
 def topic_of_call(call: Call) -> Topic:
-    """A call that searches for "push", or rehearses one, pushes nothing and changes nothing."""
+    """Return what a call acts on. A search for "push", or a dry run of one, does not count as a push."""
     is_code = _SOURCE_FILE.search(call.detail) is not None
     topic = topic_of(f"{call.tool} {'code' if is_code else ''} {call.detail}")
     if only_looks(call):
@@ -45,13 +45,13 @@ def is_outward(call: Call) -> bool:
 
 
 def carries_out(call: Topic, task: Topic) -> bool:
-    """Any edit will do for adding, fixing or changing."""
+    """Whether the call does the task. Any edit counts as adding, fixing or changing."""
     verbs = call.verbs | EDITS if call.verbs & EDITS else call.verbs
     return task.things <= call.things and not verbs.isdisjoint(task.verbs)
 
 
 def is_still_owed(step: Topic, done: Topic) -> bool:
-    """Any call may be the look that was announced, but only a push is a push, and only an edit a fix."""
+    """Whether an announced edit or outward step, such as a push, is missing from what the calls did."""
     needs_an_edit = not step.verbs.isdisjoint(EDITS) and done.verbs.isdisjoint(EDITS | {"run"})
     return needs_an_edit or bool(step.things & OUTWARD_ACTS - done.things) or step.is_elsewhere(done)
 

@@ -1,4 +1,4 @@
-"""What a sentence or a call is about, so that evidence closes only the loop that it concerns."""
+"""The topic of a sentence or a call: its things and verbs, by which evidence is matched to a loop."""
 
 import re
 from functools import cache, lru_cache
@@ -9,7 +9,7 @@ from looseends.text.stems import stem
 from looseends.threads.cue_text import CUES
 
 OUTWARD_ACTS = frozenset(("commit", "push", "merg", "deploy", "publish"))
-"""Stems of the steps that leave the machine. No other step stands in for one of these."""
+"""Stems of the actions that publish work. Only that same action fulfils a promise of one."""
 
 _ENVIRONMENTS = frozenset(("production", "stage", "dev", "preview", "sandbox"))
 _SENT_BY_OPENING = frozenset(("pr", "issu", "ticket"))
@@ -29,12 +29,12 @@ class Topic(NamedTuple):
         return not self.things.isdisjoint(other.things)
 
     def is_elsewhere(self, other: "Topic") -> bool:
-        """Staging is not production, however alike the rest."""
+        """Whether the two name different environments, such as staging and production."""
         here, there = self.things & _ENVIRONMENTS, other.things & _ENVIRONMENTS
         return bool(here and there) and here.isdisjoint(there)
 
     def restates(self, other: "Topic") -> bool:
-        """One says what the other does, with at most some detail more."""
+        """Whether one says the same as the other, perhaps with more detail."""
         fewer, more = sorted((self.things, other.things), key=len)
         if not fewer or _differ_in_number(fewer, more) or not _agree(self.verbs, other.verbs):
             return False
@@ -52,7 +52,7 @@ class Topic(NamedTuple):
         return 3 * shared > 2 * fewer or (shared > 2 and 2 * shared >= fewer)
 
     def _only_prepares(self, task: "Topic") -> bool:
-        """To look at a thing is not to do it, and to make it is not to deliver it."""
+        """Whether the report only checks the thing, or makes it where the task is to deliver it."""
         if self.verbs == {"check"}:
             return True
         is_to_be_sent = task.verbs == {"send"} and task.things.isdisjoint(_SENT_BY_OPENING)
@@ -72,7 +72,7 @@ def _agree(verbs: frozenset[str], others: frozenset[str]) -> bool:
 
 
 def _differ_in_number(things: frozenset[str], others: frozenset[str]) -> bool:
-    """Ticket 12 is not ticket 13, however alike the rest."""
+    """Whether each has a number that the other lacks, as ticket 12 and ticket 13 do."""
     return all(any(term[-1].isdigit() for term in own) for own in (things - others, others - things))
 
 
@@ -86,9 +86,7 @@ class _Vocabulary:
         for words in lists:
             groups = {f"-{verb}": members for verb, members in words["verbs"].items()}
             groups |= {stem(meaning): members for meaning, members in words["same"].items()}
-            self.meanings |= {
-                stem(word): meaning for meaning, group in groups.items() for word in group.split()
-            }
+            self.meanings |= {stem(one): name for name, group in groups.items() for one in group.split()}
         self.verbs = {meaning for meaning in self.meanings.values() if meaning.startswith("-")}
 
 
@@ -99,7 +97,7 @@ def _vocabulary() -> _Vocabulary:
 
 @lru_cache(maxsize=50_000)
 def _terms(token: str) -> tuple[str, ...]:
-    """Of a URL, only the number at its end says what it is."""
+    """Return a token's terms. A URL is reduced to the number at its end."""
     return tuple(filter(None, map(_term, _WORD.findall(_URL.sub(r"\1", token)))))
 
 

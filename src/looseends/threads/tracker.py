@@ -1,4 +1,4 @@
-"""Following a conversation turn by turn: each may close loops, and then open its own."""
+"""Tracks a conversation turn by turn: each turn may close loops, and then open its own."""
 
 from collections.abc import Container, Iterator
 from dataclasses import replace
@@ -6,17 +6,18 @@ from dataclasses import replace
 from looseends.model.threads import Ending, LoopKind, ThreadLoop
 from looseends.model.turns import Role, Turn
 from looseends.threads import classifier, restatements
-from looseends.threads.answers import settle_questions
-from looseends.threads.completions import conclude_work, hear_report, watch_call
+from looseends.threads.answers import close_answered
+from looseends.threads.completions import close_by_call, close_by_work, close_reported
 from looseends.threads.cue_text import CueText
 from looseends.threads.exchange import Exchange
-from looseends.threads.items import TASKS, Item, Lifetime, item_of, loop_of
+from looseends.threads.items import TASKS, Lifetime, OpenLoop, loop_of, make_loop
 from looseends.threads.open_items import OpenItemIndex
-from looseends.threads.sentences import Sentence, sentences_in, wording_of
+from looseends.threads.sentences import Sentence, cue_text_of, sentences_in
 from looseends.threads.tool_actions import is_outward, is_still_owed
 from looseends.threads.topics import Topic, topic_of
 
-_AGENTS_MEMORY = 20  # turns
+_REPORT_WINDOW = 20  # turns
+_ANY_KIND = tuple(LoopKind)
 
 
 class Tracker:
@@ -30,60 +31,60 @@ class Tracker:
         self._last_task_turn = 0
         self._todo: tuple[Turn, tuple[str, ...]] | None = None
 
-    def hear(self, turn: Turn) -> None:
+    def add_turn(self, turn: Turn) -> None:
         self.turns += 1
         self._speakers[turn.speaker.lower()] = turn.speaker
         if turn.text:
             is_group = turn.role is Role.PERSON and len(self._speakers) > 2
-            settle_questions(self._open_items, turn, is_group)
-        narration = self._open_items.living(Lifetime.NARRATION, turn.speaker)
+            close_answered(self._open_items, turn, is_group)
+        narration = self._open_items.with_lifetime(Lifetime.NARRATION, turn.speaker)
         if turn.role is Role.USER:
             self._begin_exchange(turn)
         if turn.role is not Role.AGENT:
-            self._hear_message(turn)
+            self._read_message(turn)
         elif turn.is_interim or turn.calls or turn.text.endswith(":"):  # some logs keep no trace of the call
-            self._hear_step(turn)
+            self._read_step(turn)
         else:
-            self._hear_reply(turn)
-        self._move_past(narration, turn)
+            self._read_reply(turn)
+        self._expire_narration(narration, turn)
 
     def finish(self, todos: bool) -> list[ThreadLoop]:
         for step, done_since in reversed(list(self._exchange.steps_cut_short())):
             self._open_what_it_announced(step, done_since)
         return [*self._open_items.loops(), *(self._unfinished_todos() if todos else ())]
 
-    def _move_past(self, narration: list[Item], turn: Turn) -> None:
+    def _expire_narration(self, narration: list[OpenLoop], turn: Turn) -> None:
         for item in narration:
             if item.loop.closed_by_turn is not None or item.last_turn == turn.number:
                 continue
-            if wording_of(turn.text[:80]).has("not_yet"):
-                self._open_items.prolong(item)
+            if cue_text_of(turn.text[:80]).has("not_yet"):
+                self._open_items.make_lasting(item)
             else:
                 self._open_items.forget(item)
 
     def _begin_exchange(self, prompt: Turn) -> None:
         self._exchange = Exchange(prompt)
-        for item in self._open_items.living(Lifetime.HANDED_OVER):
+        for item in self._open_items.with_lifetime(Lifetime.HANDED_OVER):
             self._open_items.close(item, prompt.number, Ending.SUPERSEDED)
         for item in self._open_items.latest(LoopKind.COMMITMENT):
             is_due_now = item.lifetime is Lifetime.NARRATION and item.role is Role.AGENT
-            if is_due_now and not wording_of(item.loop.quote).has("thinking_aloud"):
-                self._open_items.prolong(item)  # it stopped instead of going on
+            if is_due_now and not cue_text_of(item.loop.quote).has("thinking_aloud"):
+                self._open_items.make_lasting(item)  # it stopped instead of going on
 
-    def _hear_message(self, turn: Turn) -> None:
+    def _read_message(self, turn: Turn) -> None:
         may_report = self._may_report(turn) or self._may_withdraw(turn)
         for sentence in sentences_in(turn, with_reports=may_report):
-            wording = sentence.wording
-            is_report = may_report and hear_report(self._open_items, sentence, turn, self._exchange)
-            only_reports = is_report and not (wording.has("promise") or wording.has("left_to_do"))
+            cues = sentence.cues
+            is_report = may_report and close_reported(self._open_items, sentence, turn, self._exchange)
+            only_reports = is_report and not (cues.has("promise") or cues.has("left_to_do"))
             if sentence.may_open and not only_reports:
                 self._open(sentence, turn)
             self._said_before = sentence.spoken
 
     def _may_report(self, turn: Turn) -> bool:
-        """People come back to old tasks. An agent does so only when its prompt does."""
+        """Whether to look for completions. An agent reports on old loops only if its prompt mentions them."""
         exchange, has_tasks = self._exchange, self._open_items.has_open(*TASKS)
-        is_recent = turn.number - self._last_task_turn <= _AGENTS_MEMORY
+        is_recent = turn.number - self._last_task_turn <= _REPORT_WINDOW
         if not has_tasks or is_recent or turn.role is not Role.AGENT:
             return has_tasks
         if exchange.takes_up_a_task is None:
@@ -94,13 +95,13 @@ class Tracker:
         is_waiting = self._open_items.has_open(LoopKind.QUESTION)
         return is_waiting and bool(self._open_items.latest(LoopKind.QUESTION, speaker=turn.speaker))
 
-    def _hear_step(self, step: Turn) -> None:
-        """What an agent says on the way to a call is narration, unless it waits for the user or the clock."""
+    def _read_step(self, step: Turn) -> None:
+        """Read a mid-work turn. Its text opens a loop only if it waits for the user or for a time."""
         if not self._exchange.has_worked:
             self._begin_work(step)
         if CueText(step.text.lower()).has("outlasting"):
             for sentence in sentences_in(step):
-                if sentence.wording.has("outlasting"):
+                if sentence.cues.has("outlasting"):
                     self._open(sentence, step, (*TASKS, LoopKind.DECISION))
         self._exchange.add_step(step)
         may_report = bool(step.calls) and self._may_report(step)
@@ -108,10 +109,10 @@ class Tracker:
             if call.todo is not None and call.ok is not False:
                 self._todo = step, call.todo
             elif may_report or (is_outward(call) and self._open_items.has_open(*TASKS)):
-                watch_call(self._open_items, call, step, self._exchange)
+                close_by_call(self._open_items, call, step, self._exchange)
 
     def _begin_work(self, step: Turn) -> None:
-        """An agent that sets to work has its orders, and waits for no answer."""
+        """Drop or close the proposals, questions and announcements that starting work makes moot."""
         open_items, exchange = self._open_items, self._exchange
         for item in exchange.proposals:
             open_items.forget(item)
@@ -122,16 +123,14 @@ class Tracker:
             elif not item.is_task or (item.lifetime is Lifetime.FAILED and exchange.concerns(item)):
                 open_items.close(item, step.number, Ending.SUPERSEDED)
 
-    def _hear_reply(self, reply: Turn) -> None:
+    def _read_reply(self, reply: Turn) -> None:
         exchange = self._exchange
         if exchange.has_worked:
-            conclude_work(self._open_items, reply, exchange)
+            close_by_work(self._open_items, reply, exchange)
         doubtful = list(exchange.doubtful_steps())
-        self._hear_message(reply)
-        if any(
-            item.last_turn == reply.number
-            for item in self._open_items.living(Lifetime.NARRATION, reply.speaker)
-        ):
+        self._read_message(reply)
+        narration = self._open_items.with_lifetime(Lifetime.NARRATION, reply.speaker)
+        if any(item.last_turn == reply.number for item in narration):
             exchange.steps.append(reply)  # it stopped in mid-work
         else:
             exchange.steps.clear()
@@ -142,15 +141,11 @@ class Tracker:
         for sentence in sentences_in(step):
             is_owed = done_since is None or is_still_owed(topic_of(sentence.spoken), done_since)
             if is_owed and sentence.is_near_the_end:
-                sentence.wording.text = sentence.wording.text.rstrip(":")
+                sentence.cues.text = sentence.cues.text.rstrip(":")
                 self._open(sentence, step, (LoopKind.COMMITMENT,), has_failed=True)
 
     def _open(
-        self,
-        sentence: Sentence,
-        turn: Turn,
-        kinds: Container[LoopKind] = tuple(LoopKind),
-        has_failed: bool = False,
+        self, sentence: Sentence, turn: Turn, kinds: Container[LoopKind] = _ANY_KIND, has_failed: bool = False
     ) -> None:
         context = classifier.Context(turn.role, self._speakers)
         kind = classifier.kind_of(sentence, context)
@@ -161,34 +156,27 @@ class Tracker:
             restatements.retract(self._open_items, sentence, turn)
         if kind is None or kind not in kinds:
             return
-        item = item_of(
-            kind, sentence, turn, classifier.assignee(sentence.wording, context), self._said_before
-        )
+        owner = classifier.assignee(sentence.cues, context)
+        item = make_loop(kind, sentence, turn, owner, self._said_before)
         if item.is_task:
             self._last_task_turn = turn.number
         if has_failed:
             item.lifetime, item.attempt = Lifetime.FAILED, False
         elif self._waits_for_its_own_job(item, sentence):
             item.lifetime = Lifetime.NARRATION
-        if (
-            restatements.enter(self._open_items, item, sentence.wording)
-            and is_proposal
-            and turn.role is Role.USER
-        ):
+        is_new = restatements.enter(self._open_items, item, sentence.cues)
+        if is_new and is_proposal and turn.role is Role.USER:
             self._exchange.proposals.append(item)
 
-    def _waits_for_its_own_job(self, item: Item, sentence: Sentence) -> bool:
-        """An agent at work starts jobs in the background, and goes on by itself when they end."""
+    def _waits_for_its_own_job(self, item: OpenLoop, sentence: Sentence) -> bool:
+        """Whether a working agent's promise only waits for a background job, which resumes it."""
         is_at_work = item.role is Role.AGENT and self._exchange.has_worked
-        return (
-            is_at_work
-            and item.kind is LoopKind.COMMITMENT
-            and not (item.loop.when or sentence.wording.has("waiting"))
-        )
+        is_a_promise = is_at_work and item.kind is LoopKind.COMMITMENT
+        return is_a_promise and not (item.loop.when or sentence.cues.has("waiting"))
 
     def _unfinished_todos(self) -> Iterator[ThreadLoop]:
         if self._todo:
             turn, texts = self._todo
             for text in dict.fromkeys(texts):
-                loop = loop_of(LoopKind.COMMITMENT, turn, Sentence(text, wording_of(text)))
+                loop = loop_of(LoopKind.COMMITMENT, turn, Sentence(text, cue_text_of(text)))
                 yield replace(loop, owner=loop.speaker, from_todo_list=True)

@@ -1,4 +1,4 @@
-"""Decision records, read where they are.
+"""Reads decision records (ADRs and the like) from a repository's files.
 
 `read_records` answers in one step. A caller that holds verdicts needs each record's own status before it can
 say which of them still apply, so it takes two, and nothing is parsed twice:
@@ -7,9 +7,9 @@ say which of them still apply, so it takes two, and nothing is parsed twice:
     records.stated_statuses       # by id: what each says of itself
     records.decisions(overrides)  # with the verdicts applied, and then supersession resolved
 
-`places` picks files by path. `outline` and `fields` undo the markup, `logs` splits a file of many decisions,
-and `reading` makes a `Record` of each, with `statuses` and `relations`. `supersession` joins them.
-Only `places` is imported for a repository that has no records.
+`locations` picks files by path. `outline` and `fields` parse the markup, `logs` splits a log into entries,
+and `parser` makes a `Record` of each, with `statuses` and `relations`. `supersession` joins them.
+Only `locations` is imported for a repository that has no records.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -54,9 +54,8 @@ def load_records(
         text = read(path)
         return text and normalized(text)
 
-    return Records(
-        tuple(record for location in locations for record in records_in(location, read_normalized)), paths
-    )
+    records = (record for location in locations for record in records_in(location, read_normalized))
+    return Records(tuple(records), paths)
 
 
 def read_records(

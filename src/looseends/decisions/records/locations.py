@@ -30,7 +30,7 @@ _FOREIGN_FOLDER = (
 
 
 class LocationKind(Enum):
-    """Why a file is worth reading, which sets how much it has to show."""
+    """Why a file may be a record. This sets how much evidence its content must give."""
 
     RECORDS = auto()
     PROPOSALS = auto()
@@ -64,12 +64,8 @@ def locations_among(
     numbered_lead: Counter[str] = Counter()
     for path in kinds:
         numbered_lead[posixpath.dirname(path)] += 1 if path in numbered else -1
-    return [
-        Location(
-            path, kind, path in numbered, path not in numbered and numbered_lead[posixpath.dirname(path)] > 0
-        )
-        for path, kind in sorted(kinds.items())
-    ]
+    odd = {path for path in kinds.keys() - numbered if numbered_lead[posixpath.dirname(path)] > 0}
+    return [Location(path, kind, path in numbered, path in odd) for path, kind in sorted(kinds.items())]
 
 
 def name_of(path: str) -> str:
@@ -97,7 +93,6 @@ def _kind_of(path: str, named_folders: tuple[str, ...]) -> LocationKind | None:
     if is_named or re.search(_RECORD_FOLDER, lower) or re.match(_RECORD_NAME, name):
         return LocationKind.RECORDS
     if re.search(_PROPOSAL_FOLDER, lower) or re.match(_PROPOSAL_NAME, name):
-        return (
-            None if is_opening_page(path) and not re.match(_NUMBERED_NAME, name) else LocationKind.PROPOSALS
-        )
+        is_an_index = is_opening_page(path) and not re.match(_NUMBERED_NAME, name)
+        return None if is_an_index else LocationKind.PROPOSALS
     return None

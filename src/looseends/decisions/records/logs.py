@@ -1,4 +1,4 @@
-"""Splitting a file that holds many decisions."""
+"""Splits a file that holds many decisions into its entries."""
 
 import re
 from collections import defaultdict
@@ -15,7 +15,7 @@ _LINK_TO_A_RECORD = re.compile(r"\]\((?!https?:)[^()\s]{0,300}\d[^()\s]{0,300}\.
 
 
 def entries_in(file: Section, *, is_log: bool) -> list[Page]:
-    """Return the entries. Unless the file's name says that it is a log, each has to show more."""
+    """Return the entries. Unless `is_log`, at least two must have both a status and a decision."""
     levels: dict[int, list[Page]] = defaultdict(list)
     for parent in file.walk():
         day = read_heading(parent.heading).date

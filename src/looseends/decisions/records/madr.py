@@ -1,4 +1,4 @@
-"""Writing a decision as a MADR file."""
+"""Writes a decision as a MADR file."""
 
 import re
 

@@ -47,10 +47,8 @@ def outline(path: str, text: str) -> tuple[list[str], Section]:
     end = front_matter_length(lines)
     body = [""] * end + lines[end:]
     layout = layout_of(body, "md" if suffix == "txt" else suffix)
-    prose = [
-        "" if UNDERLINE.fullmatch(line) or line.startswith("[//]:") else line
-        for line in prose_lines(body, layout)
-    ]
+    prose = prose_lines(body, layout)
+    prose = ["" if UNDERLINE.fullmatch(line) or line.startswith("[//]:") else line for line in prose]
     return lines[:end], _nest(prose, [one for one in layout.headings if _is_meant(one, prose)])
 
 
@@ -68,6 +66,6 @@ def _nest(lines: list[str], headings: list[Heading]) -> Section:
 
 
 def _is_meant(heading: Heading, lines: list[str]) -> bool:
-    """Under a field or a paragraph, a row of hyphens is a rule. A quoted heading opens no section."""
+    """Whether a heading opens a section. A quoted one does not, nor do hyphens under a field or paragraph."""
     line = lines[heading.line]
     return bool(line and heading.title) and heading.end - heading.line <= 2 and not _NO_HEADING.match(line)

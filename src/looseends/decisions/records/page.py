@@ -1,4 +1,4 @@
-"""One record's text, sorted by what each part is for."""
+"""One record's text, grouped by the role of each field and section."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from looseends.decisions.records.roles import Role, role_of
 
 
 class Part(StrEnum):
-    """Where a value stands, in the words of a conflict."""
+    """Where a value was found, as a conflict message names it."""
 
     FRONT_MATTER = "front matter"
     HEADER = "header"

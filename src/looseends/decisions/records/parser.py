@@ -1,4 +1,4 @@
-"""What a page says of itself: its status, its date, and its neighbours."""
+"""Parses a page into a record: its status, date, successors and predecessors."""
 
 import hashlib
 import posixpath
@@ -19,7 +19,7 @@ from looseends.decisions.records.relations import (
 )
 from looseends.decisions.records.roles import Role
 from looseends.decisions.records.statuses import ENDED, Step, furthest, status_after, status_named, steps_in
-from looseends.model.decisions import Status
+from looseends.model.decisions import NEVER_ACCEPTED, Status
 from looseends.text.dates import certain_date_in, is_only_a_date
 
 # Outside the header, only a sentence about "this record" or a bullet of its own is about the whole record.
@@ -29,11 +29,10 @@ _ABOUT_ITSELF = re.compile(
     r"(?:super[sc]e+de[sd]|replace[sd]))\b.*(?:\n.+)?",
     re.MULTILINE,
 )
-_NEVER_ACCEPTED = (Status.PROPOSED, Status.REJECTED, Status.WITHDRAWN)
 
 
 def read_record(page: Page, path: str, entry_key: str | None = None) -> Record:
-    """`entry_key` tells an entry from the others in its log."""
+    """Return the page's record. `entry_key` identifies an entry within its log."""
     name = name_of(path) if entry_key is None else ""
     steps: dict[Part, list[Step]] = {}
     for part, value in page.parts(Role.STATUS):
@@ -91,7 +90,7 @@ def _date(page: Page, steps: list[Step], status: Status) -> tuple[date | None, s
     created = _first_date(page.values(Role.CREATED))
     accepted = _first_date(page.values(Role.ACCEPTED))
     accepted = accepted or next((s.day for s in steps if s.day and s.status == Status.ACCEPTED), None)
-    if accepted and status not in _NEVER_ACCEPTED:
+    if accepted and status not in NEVER_ACCEPTED:
         if created and accepted < created:
             return None, f"It was accepted on {accepted}, before it was written on {created}."
         return accepted, None
@@ -115,6 +114,10 @@ def _first_date(values: list[str]) -> date | None:
     return next(filter(None, map(certain_date_in, first_lines)), None)
 
 
+def _references(page: Page, role: Role) -> list[Reference]:
+    return [reference for value in page.values(role) for reference in references_in_field(value)]
+
+
 def _relations(page: Page, status: Status) -> tuple[tuple[Reference, ...], tuple[Reference, ...]]:
     statuses = page.values(Role.STATUS)
     # Most records never use these words, and looking for them is far cheaper than matching.
@@ -122,17 +125,11 @@ def _relations(page: Page, status: Status) -> tuple[tuple[Reference, ...], tuple
     passages = [page.preamble, *statuses, *page.values(Role.HISTORY), *about_itself]
     # The full stop keeps a list that one passage announces from running into the next.
     text = "\n\n.\n\n".join(passages)
-    successors = [
-        *(reference for value in page.values(Role.SUCCESSORS) for reference in references_in_field(value)),
-        *SUCCESSION.stated_in(text),
-    ]
+    successors = [*_references(page, Role.SUCCESSORS), *SUCCESSION.stated_in(text)]
     if not successors and status == Status.SUPERSEDED:
         successors = [reference for value in statuses for reference in pointers_in(value)]
-    predecessors = [
-        *(reference for value in page.values(Role.PREDECESSORS) for reference in references_in_field(value)),
-        *PRECEDENCE.stated_in(text),
-    ]
-    # Front matter has no way to say "in part", so the prose has the last word.
+    predecessors = [*_references(page, Role.PREDECESSORS), *PRECEDENCE.stated_in(text)]
+    # Front matter cannot say "in part", so the prose overrides it.
     kept = named_in_part(text) if predecessors else set()
     replaced = (reference for reference in predecessors if reference.number not in kept)
     return tuple(dict.fromkeys(successors)), tuple(dict.fromkeys(replaced))

@@ -1,4 +1,4 @@
-"""Telling a decision from the templates, indexes and reports that lie beside it."""
+"""Separates decision records from the templates, indexes and reports beside them."""
 
 import re
 from collections import Counter
@@ -22,8 +22,7 @@ _FILLER = (
     r"|short|long|full|minimal|bare|the|[nx]{2,}|[\W\d_])"
 )
 _TEMPLATE_NAME = re.compile(
-    rf"{_FILLER}*+{CUES.source('template')}{_FILLER}*+|(?:\w+-)?(?:nnn+|xxx+|yyyy)\b.*",
-    re.IGNORECASE,
+    rf"{_FILLER}*+{CUES.source('template')}{_FILLER}*+|(?:\w+-)?(?:nnn+|xxx+|yyyy)\b.*", re.IGNORECASE
 )
 _GUIDE_NAME = re.compile(
     rf"{_FILLER}*+(?:readme|index|toc)|summary|overview|contributing|agents|claude|changelog", re.IGNORECASE
@@ -78,7 +77,7 @@ def _is_blank_form(page: Page) -> bool:
 
 
 def _is_filled_in(record: Record) -> bool:
-    """A team's first decision is often to use a template, and its file is named for that."""
+    """Whether a file named like a template is a real record, such as the decision to use a template."""
     return record.status == Status.ACCEPTED and record.date is not None
 
 
@@ -89,14 +88,12 @@ def _is_decision(location: Location, page: Page, record: Record) -> bool:
         return has_status and not location.is_odd_one_out
     if is_opening_page(location.path):
         # It is a record only if the record has a folder to itself.
-        return has_status and bool(
-            location.is_numbered or page.first(Role.DECISION, Role.BACKGROUND, Role.DATE)
-        )
+        has_content = page.first(Role.DECISION, Role.BACKGROUND, Role.DATE)
+        return has_status and bool(location.is_numbered or has_content)
     if location.is_numbered or location.kind == LocationKind.NAMED_FILE:
         return has_status or bool(page.written_title) or has_decision
     if location.is_odd_one_out or location.kind == LocationKind.LOG:
         in_front_matter = any(part == Part.FRONT_MATTER for part, _ in page.parts(Role.STATUS))
-        return (has_decision and bool(page.first(Role.STATUS, Role.BACKGROUND))) or (
-            has_status and in_front_matter
-        )
+        is_complete = has_decision and bool(page.first(Role.STATUS, Role.BACKGROUND))
+        return is_complete or (has_status and in_front_matter)
     return has_status or has_decision

@@ -1,4 +1,4 @@
-"""Prose as plain sentences, in which each reference to a record is one character."""
+"""Splits prose into plain sentences, with each reference to a record masked as one character."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from looseends.text.dates import first_date
 _FIRST_MARK = 0xE000
 MARK = "[\ue000-\uefff]"
 """A pattern for what stands in for a reference."""
-# What a record says of its standing comes early in a paragraph. The limit also bounds the cost of matching.
+# A status comes early in a paragraph. The limit also bounds the cost of matching.
 _LONGEST_PARAGRAPH = 1500
 
 _ID = (

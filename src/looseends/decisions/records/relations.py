@@ -69,13 +69,9 @@ def pointers_in(status: str) -> Iterator[Reference]:
 
 def named_in_part(text: str) -> set[str]:
     """Return the numbers of records of which only a piece is named, as in "section 2 of ADR-7"."""
-    return {
-        reference.number
-        for sentence in sentences_in(text)
-        for found in _PIECE.finditer(sentence.text)
-        for reference in sentence.references_in(found[1] or found[2])
-        if reference.number
-    }
+    found = ((sentence, one) for sentence in sentences_in(text) for one in _PIECE.finditer(sentence.text))
+    references = (one for sentence, piece in found for one in sentence.references_in(piece[1] or piece[2]))
+    return {reference.number for reference in references if reference.number}
 
 
 def _is_about_another(sentence: Sentence, found: re.Match[str]) -> bool:
@@ -92,7 +88,5 @@ def _opening_references(sentence: Sentence) -> list[Reference]:
 
 def _listed(sentence: Sentence, listed: str) -> list[Reference]:
     listed = re.sub(r"\([^()]*\)", "", listed)
-    numbers = [
-        Reference(written, number=str(int(written.lstrip("#")))) for written in re.findall(r"#?\d+", listed)
-    ]
+    numbers = [Reference(one, number=str(int(one.lstrip("#")))) for one in re.findall(r"#?\d+", listed)]
     return sentence.references_in(listed) or numbers

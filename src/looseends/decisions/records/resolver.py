@@ -1,4 +1,4 @@
-"""Finding the record that a reference means."""
+"""Resolves a reference to the record that it means."""
 
 import posixpath
 import re
@@ -28,15 +28,14 @@ class Resolver:
         self._series = {record.series for record in records}.union(_ANY_SERIES)
 
     def find(self, reference: Reference, source: Record) -> Record | None:
-        """Trust a link's file name first, then its words, then a number: records get renumbered."""
+        """Return the record by the link's file name, else its words, else its number, which can change."""
         target = _file_of(reference)
         name = name_of(target)
         if "://" in target:
             return self._nearest(name, source.path, source)
         path = _joined(source, target)
-        if target and (
-            found := self._nearest(name, path, source) or self._nearest(_slug(name), path, source)
-        ):
+        found = target and (self._nearest(name, path, source) or self._nearest(_slug(name), path, source))
+        if found:
             return found
         series, number = (reference.series, reference.number) if reference.number else id_at_start(name)
         if (target and path in self._paths) or not number or not self._is_ours(series, source):

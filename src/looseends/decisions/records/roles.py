@@ -10,8 +10,6 @@ CUES = Cues("records")
 
 
 class Role(StrEnum):
-    """What a field or a section holds."""
-
     TITLE = "title"
     STATUS = "status"
     ACCEPTED = "accepted"

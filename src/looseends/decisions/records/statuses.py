@@ -1,4 +1,4 @@
-"""The status that a field or a section states."""
+"""Parses the status that a field or a section states."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Which record replaces which, from what both sides say."""
+"""Resolves which record supersedes which, from the references in both."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -7,22 +7,18 @@ from looseends.decisions.assignments import assignment_in
 from looseends.decisions.records.record import Record
 from looseends.decisions.records.resolver import Resolver
 from looseends.decisions.records.statuses import ENDED
-from looseends.model.decisions import Decision, Status
+from looseends.model.decisions import NEVER_ACCEPTED, Decision, Status
 
-_NEVER_IN_FORCE = (Status.PROPOSED, Status.REJECTED, Status.WITHDRAWN)
+_Statuses = Mapping[str, Status]
 
 
-def resolve(
-    records: Sequence[Record], paths: Collection[str], overrides: Mapping[str, Status]
-) -> list[Decision]:
+def resolve(records: Sequence[Record], paths: Collection[str], overrides: _Statuses) -> list[Decision]:
     succession = _Succession(records, Resolver(records, paths), overrides)
     return [succession.decision(record) for record in records]
 
 
 class _Succession:
-    def __init__(
-        self, records: Sequence[Record], resolver: Resolver, overrides: Mapping[str, Status]
-    ) -> None:
+    def __init__(self, records: Sequence[Record], resolver: Resolver, overrides: _Statuses) -> None:
         self._records = {record.id: record for record in records}
         self._statuses = {record.id: overrides.get(record.id, record.status) for record in records}
         self._successors: dict[str, set[str]] = defaultdict(set)
@@ -68,16 +64,15 @@ class _Succession:
                     self._conflicts[record.id].append(f"Its successor, {reference.written}, does not exist.")
                 continue
             status, own = self._statuses[successor.id], self._statuses[record.id]
-            if status not in _NEVER_IN_FORCE or own in ENDED:
+            if status not in NEVER_ACCEPTED or own in ENDED:
                 self._successors[record.id].add(successor.id)
-            if status in _NEVER_IN_FORCE and own == Status.SUPERSEDED:
-                self._conflicts[record.id].append(
-                    f"It calls itself superseded, but its successor {_name(successor)} is {status}."
-                )
+            if status in NEVER_ACCEPTED and own == Status.SUPERSEDED:
+                conflict = f"It calls itself superseded, but its successor {_name(successor)} is {status}."
+                self._conflicts[record.id].append(conflict)
 
     def _follow_predecessors(self, record: Record, resolver: Resolver) -> None:
         status = self._statuses[record.id]
-        if status in _NEVER_IN_FORCE:
+        if status in NEVER_ACCEPTED:
             return
         for reference in record.predecessors:
             older = resolver.find(reference, record)

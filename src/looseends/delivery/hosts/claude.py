@@ -1,3 +1,5 @@
+"""Claude Code's hooks."""
+
 from looseends.delivery.hosts.protocol import Host
 
 

@@ -1,3 +1,5 @@
+"""Codex's hooks."""
+
 from looseends.delivery.hook_events import HookEvent
 from looseends.delivery.hosts.protocol import Host, Json
 
@@ -16,7 +18,7 @@ class Codex(Host):
     }
 
     def read_tool(self, event: HookEvent, given: Json) -> None:
-        """An edit is a patch, which may stand inside a shell command."""
+        """Also read edits from a patch, which may be inside a shell command."""
         super().read_tool(event, given)
         before, is_a_patch, rest = event.command.partition("*** Begin Patch")
         if is_a_patch:

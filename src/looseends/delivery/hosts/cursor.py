@@ -1,3 +1,5 @@
+"""Cursor's hooks."""
+
 from looseends.delivery.hook_events import COMPACTING, END, PROMPT, START, STOP, TOOL, HookEvent
 from looseends.delivery.hosts.protocol import Host, Json
 
@@ -48,7 +50,7 @@ class Cursor(Host):
         return {"followup_message": reason}
 
     def notify(self, text: str) -> None:
-        """Its stop hook has no way to."""
+        """Do nothing, as Cursor's stop hook cannot show the user a message."""
 
 
 HOST = Cursor()

@@ -1,3 +1,5 @@
+"""Gemini CLI's hooks."""
+
 from looseends.delivery.hook_events import COMPACTING, END, PROMPT, START, STOP, TOOL, HookEvent
 from looseends.delivery.hosts.protocol import Host, Json
 

@@ -1,4 +1,4 @@
-"""The hook protocol that Claude Code began. The other hosts say how they differ from it."""
+"""The base class of hosts. It implements Claude Code's hook protocol, and the others override it."""
 
 from collections.abc import Mapping
 
@@ -22,7 +22,7 @@ class Host:
     }
 
     def read(self, payload: Json) -> HookEvent | None:
-        """Return None for an event that is none of our business."""
+        """Return the payload as a hook event, or None if we do not handle its kind."""
         name = text_at(payload, "hook_event_name")
         if name not in self.moments:
             return None
@@ -42,11 +42,9 @@ class Host:
 
     def read_tool(self, event: HookEvent, given: Json) -> None:
         listed = given.get("edits")
-        edits = (
-            [given, *(one for one in listed if isinstance(one, dict))]
-            if isinstance(listed, list)
-            else [given]
-        )
+        edits = [given]
+        if isinstance(listed, list):
+            edits += (one for one in listed if isinstance(one, dict))
         path = text_at(given, "file_path", "notebook_path", "absolute_path", "path")
         event.paths = [path] if path else []
         event.command = text_at(given, "command")

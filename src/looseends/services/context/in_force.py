@@ -1,4 +1,4 @@
-"""The items for all that may be served as fact today."""
+"""Builds the context items for the tasks, decisions, lessons, keeps and findings in force today."""
 
 import hashlib
 from collections import defaultdict
@@ -30,13 +30,12 @@ class InForce:
     def tasks(self, ids: Collection[str] | None) -> list[ContextItem]:
         log, today = self._workspace.log, self._today
         by_item = log.holding("loop") if ids is None else log.about(ids)
-        return [
-            context_items.of_task(
-                task, today, item_events.all("loop")[0].text("thread"), has_aged(task, item_events, today)
-            )
-            for task in tasks_in(self._workspace, by_item, today)
-            if task.is_open and (item_events := by_item[task.id])
-        ]
+        items = []
+        for task in (one for one in tasks_in(self._workspace, by_item, today) if one.is_open):
+            item_events = by_item[task.id]
+            thread = item_events.all("loop")[0].text("thread")
+            items.append(context_items.of_task(task, today, thread, has_aged(task, item_events, today)))
+        return items
 
     def rulings(self) -> list[ContextItem]:
         """Return the decisions, the rejected options and the lessons."""
@@ -46,11 +45,11 @@ class InForce:
         return [*self._decided(), *self._rejected(), *map(context_items.of_lesson, lessons)]
 
     def findings(self) -> list[ContextItem]:
-        """Return the keeps, and what the last scan found that nothing has cancelled since."""
+        """Return the keeps, and the last scan's findings that nothing has suppressed since."""
         found = last_scan_of(self._workspace.repository) or SavedScan()
         written = (kept for kept in found.kept if (kept.last_day or "9") >= self._today.isoformat())
         trusted = (kept for kept in written if self.registry.files.read(kept.stated[0]) is not None)
-        findings = filter(None, map(self._uncancelled, found.findings))
+        findings = filter(None, map(self._unsuppressed, found.findings))
         return [
             *map(context_items.of_keep, self.keeps),
             *map(context_items.of_written_keep, (kept for kept in trusted if self._says(*kept.stated))),
@@ -59,13 +58,13 @@ class InForce:
 
     @property
     def record_paths(self) -> list[str]:
-        """The records and their folders, in which a new one would show."""
+        """The paths of the records, and of their folders, which change when a record is added."""
         paths = {record.path for record in self.registry.records.decisions if record.path}
         return sorted(paths | {path.rpartition("/")[0] for path in paths} - {""})
 
     @property
     def watched_names(self) -> list[str]:
-        """The start of each word of what decisions retired or set, which any way to spell it must have."""
+        """The first letters of each word that decisions retired or set. Every spelling of a name has them."""
         words = (word for found in self._retirements for word in keys.words_in(found.name))
         return sorted({word.casefold()[:4] for word in words} - vocabulary.stems("empty"))
 
@@ -100,9 +99,7 @@ class InForce:
 
     @cached_property
     def keeps(self) -> list[RecordedKeep]:
-        return [
-            keep for keep in keeps_in(self._workspace.log) if keep.until is None or self._still_holds(keep)
-        ]
+        return [one for one in keeps_in(self._workspace.log) if one.until is None or self._still_holds(one)]
 
     @cached_property
     def sources(self) -> set[str | None]:
@@ -111,11 +108,8 @@ class InForce:
 
     @cached_property
     def _dismissed(self) -> set[tuple[str | None, str]]:
-        return {
-            (one.text("loop"), path)
-            for one in dismissals_in(self._workspace.log)
-            for path in one.texts("paths")
-        }
+        dismissals = dismissals_in(self._workspace.log)
+        return {(one.text("loop"), path) for one in dismissals for path in one.texts("paths")}
 
     def _decided(self) -> Iterator[ContextItem]:
         if not self._accepted:
@@ -140,14 +134,12 @@ class InForce:
     def _citations(self, decision: Decision) -> list[Citation]:
         if decision.path is None or decision.is_private:
             return []
-        if decision.is_record:
-            return [(decision.path, decision.line or 1, "")]
-        return [(decision.path, decision.line or 1, f"{decision.title[:40]}…")]
+        return [(decision.path, decision.line or 1, "" if decision.is_record else f"{decision.title[:40]}…")]
 
     def _says(self, path: str, _: int, words: str) -> bool:
         return words in (self.registry.files.text(path) or "").replace("\t", " ")
 
-    def _uncancelled(self, finding: SavedFinding) -> SavedFinding | None:
+    def _unsuppressed(self, finding: SavedFinding) -> SavedFinding | None:
         from looseends.text.globs import Globs
 
         if finding.is_decided and finding.source not in self.sources:
@@ -155,11 +147,8 @@ class InForce:
         names = (finding.subject.casefold(), finding.subject.partition(" = ")[0].casefold())
         scopes = [keep.paths or ("*",) for keep in self.keeps if keep.subject.rstrip("/").casefold() in names]
         kept = Globs(path.removeprefix("./") for scope in scopes for path in scope)
-        places = [
-            place
-            for place in finding.places
-            if (finding.id, place[0]) not in self._dismissed and not kept.match(place[0])
-        ]
+        undismissed = (place for place in finding.places if (finding.id, place[0]) not in self._dismissed)
+        places = [place for place in undismissed if not kept.match(place[0])]
         return finding._replace(places=places) if places else None
 
     def _still_holds(self, keep: RecordedKeep) -> bool:
@@ -167,9 +156,9 @@ class InForce:
 
         def tags() -> dict[str, date]:
             repository = self._workspace.repository
-            return (
-                repository.tags_reached(repository.commit("HEAD")) if repository and repository.head() else {}
-            )
+            if repository and repository.head():
+                return repository.tags_reached(repository.commit("HEAD"))
+            return {}
 
         end = resolve_end(keep.until or "", tags)
         return end is None or (end.last_day or date.max) >= self._today

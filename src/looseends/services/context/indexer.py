@@ -1,4 +1,4 @@
-"""Keeping the index in step with what is in force. Only the parts whose sources changed are made again."""
+"""Updates the retrieval index, rebuilding only the parts whose sources changed."""
 
 import json
 import re
@@ -31,7 +31,7 @@ _NEW_COMMITS = 200  # past this, every task is looked at again
 def refresh(
     workspace: Workspace, layout: Layout, index: RetrievalIndex, look_for_records: bool = False
 ) -> None:
-    """The home must have been opened for an agent, so that a stranger's branch puts nothing in the index."""
+    """Update the index. Open the workspace with agent access, which keeps untrusted branches out of it."""
     stamps = stamps_of(layout, index)
     stale = {name for name, stamp in stamps.items() if index.notes.get(name) != stamp}
     if stale := stale | ({"records"} if look_for_records else set()):
@@ -39,7 +39,7 @@ def refresh(
 
 
 def settings_of(workspace: Workspace, layout: Layout) -> HookSettings:
-    """A mistake in the file must not stop the hooks. `doctor` reports it."""
+    """Return the hook settings, or the defaults if the file has an error, which `doctor` reports."""
     try:
         return hook_settings_in(workspace.root)
     except LooseEndsError as error:
@@ -50,19 +50,18 @@ def settings_of(workspace: Workspace, layout: Layout) -> HookSettings:
 class _Indexer:
     def __init__(self, workspace: Workspace, layout: Layout, index: RetrievalIndex, stale: set[str]) -> None:
         self._workspace, self._layout, self._index, self._stale = workspace, layout, index, stale
-        self._changes = workspace.log.changes_since(
-            "" if "setting" in stale else index.notes.get("cursor", "")
-        )
+        cursor = "" if "setting" in stale else index.notes.get("cursor", "")
+        self._changes = workspace.log.changes_since(cursor)
         self._is_whole = self._changes.is_everything
         self._notes = {"cursor": self._changes.cursor}
 
     def update(self, stamps: dict[str, str]) -> None:
         parts: dict[str, tuple[Collection[str] | None, list[ContextItem]]] = {}
         changed = {} if self._is_whole else self._workspace.log.about(self._changes.items)
-        ids = self._loops_to_look_at(changed)
+        ids = self._stale_tasks(changed)
         if ids is None or ids:
             parts[TASKS_PART] = ids, self._in_force.tasks(ids)
-        is_ruled = self._is_whole or any(_may_rule(changed.get(item)) for item in self._changes.items)
+        is_ruled = self._is_whole or any(_affects_rulings(changed.get(item)) for item in self._changes.items)
         if (is_ruled or self._stale & {"records", "refs"}) and (self._records_changed() or is_ruled):
             parts["rulings"] = None, self._in_force.rulings()
             self._notes["watched names"] = json.dumps(self._in_force.watched_names)
@@ -87,8 +86,8 @@ class _Indexer:
         }
         return self._notes["record digest"] != self._index.notes.get("record digest")
 
-    def _loops_to_look_at(self, changed: dict[str, ItemEvents]) -> set[str] | None:
-        """None means all of them."""
+    def _stale_tasks(self, changed: dict[str, ItemEvents]) -> set[str] | None:
+        """Return the ids of the tasks to index again, or None for all of them."""
         ids = {item for item in self._changes.items if item not in changed or changed[item].first("loop")}
         repository = self._workspace.repository
         if repository is None or not (self._is_whole or "refs" in self._stale):
@@ -100,9 +99,9 @@ class _Indexer:
             return None
         new = repository.messages(_NEW_COMMITS, since=self._index.notes["head"])
         text = "\n".join(message.text for message in new)
-        return None if 'Revert "' in text else ids | set(self._spoken_of([one.text for one in new]))
+        return None if 'Revert "' in text else ids | set(self._tasks_named_in([one.text for one in new]))
 
-    def _spoken_of(self, messages: list[str]) -> Iterator[str]:
+    def _tasks_named_in(self, messages: list[str]) -> Iterator[str]:
         """Yield the tasks that these commits might close."""
         wanted: set[str] = set()
         for message in messages:
@@ -115,9 +114,9 @@ class _Indexer:
         yield from (item.id for item in self._index.items(numbers))
 
 
-def _may_rule(item_events: ItemEvents | None) -> bool:
+def _affects_rulings(item_events: ItemEvents | None) -> bool:
     """Whether the item can bear on a decision, a keep or a lesson. What a transcript adds does not."""
-    return item_events is None or not (
-        item_events.first("loop", "reading")
-        or all(one.type == "claim" and one.is_private for one in item_events.events)
-    )
+    if item_events is None:
+        return True
+    is_a_private_claim = all(one.type == "claim" and one.is_private for one in item_events.events)
+    return not (item_events.first("loop", "reading") or is_a_private_claim)

@@ -1,4 +1,4 @@
-"""What a scheduled job is handed. No failure of the memory keeps the job from running."""
+"""Prepares a scheduled job's brief, ledger and environment. A failure here never stops the job."""
 
 import json
 import os
@@ -43,7 +43,7 @@ class JobContext:
 
 
 def thread_named(name: str | None, folder: Path) -> str | None:
-    """A transcript goes by its whole path, even before the job's first run has written it."""
+    """Return the thread's name. A transcript's is its absolute path, even before the file exists."""
     if not name:
         return None
     file = os.path.realpath(folder / name)
@@ -55,12 +55,12 @@ def private_folder(folder: Path) -> str:
 
 
 def prepare(folder: Path, request: Request, sync: Sync) -> JobContext:
-    """Bring the memory up to date, and take from it what the job should know."""
+    """Sync, ingest and scan, and then return the job's brief and ledger rows."""
     context = JobContext(request.thread)
     with context.attempt("read the memory"):
         with open_workspace(folder, access=PATIENT_AGENT) as workspace:
-            heard = _refresh(workspace, context, sync)
-            context.rows = list(rows_of(workspace, request.thread, heard))
+            loops = _refresh(workspace, context, sync)
+            context.rows = list(rows_of(workspace, request.thread, loops))
             context.warnings += workspace.log.warnings
         with context.attempt("make the brief"), open_retriever(folder) as retriever:
             budget = request.budget or settings_of(retriever.workspace, retriever.layout).budget
@@ -73,7 +73,7 @@ def prepare(folder: Path, request: Request, sync: Sync) -> JobContext:
 
 @contextmanager
 def environment_for(context: JobContext) -> Iterator[dict[str, str]]:
-    """Yield the job's variables. The files that they name are the user's alone, and last until it ends."""
+    """Yield the job's variables. The files that they name have mode 0600, and are deleted afterwards."""
     ledger = {"thread": context.thread, **ledger_of(context.rows), "warnings": context.warnings}
     contents = {
         ("LOOSEENDS_BRIEF", "brief.txt"): context.brief and f"{context.brief}\n",
@@ -84,9 +84,8 @@ def environment_for(context: JobContext) -> Iterator[dict[str, str]]:
     variables |= {variable: os.devnull for variable, _ in contents}
     with ExitStack() as stack:
         with context.attempt("write the brief and the ledger"):
-            scratch = stack.enter_context(
-                tempfile.TemporaryDirectory(prefix="looseends-", ignore_cleanup_errors=True)
-            )
+            folder = tempfile.TemporaryDirectory(prefix="looseends-", ignore_cleanup_errors=True)
+            scratch = stack.enter_context(folder)
             for (variable, name), text in contents.items():
                 file = Path(scratch, name).absolute()
                 file.touch(mode=0o600)
@@ -96,13 +95,13 @@ def environment_for(context: JobContext) -> Iterator[dict[str, str]]:
 
 
 def _refresh(workspace: Workspace, context: JobContext, sync: Sync) -> dict[str, ThreadLoop]:
-    """Return the tasks in the thread's transcript, if it has one."""
-    heard = {}
+    """Bring the store up to date, and return the loops in the thread's transcript, if it has one."""
+    loops = {}
     with context.attempt("sync"):
         context.warnings += sync(workspace)
     if (file := Path(context.thread or "")).is_absolute():
         with context.attempt("take in the transcript"):
-            heard = loops_in_transcript(file)
+            loops = loops_in_transcript(file)
             workspace.log.append(events_of_transcript(workspace, file, context.warnings))
     with context.attempt("record what commits closed"):
         workspace.log.append(events_from_commits(workspace))
@@ -111,4 +110,4 @@ def _refresh(workspace: Workspace, context: JobContext, sync: Sync) -> dict[str,
             from looseends.services.scan.scanner import scan
 
             context.warnings += scan(workspace.root).warnings
-    return heard
+    return loops

@@ -10,7 +10,7 @@ from looseends.delivery import context_items, keys
 from looseends.model.decisions import Status
 from looseends.model.events import ItemEvents, instant_of
 from looseends.model.tasks import State, Task
-from looseends.model.threads import Ending, LoopKind, ThreadLoop
+from looseends.model.threads import LoopKind, ThreadLoop
 from looseends.model.turns import UNKNOWN_SPEAKER
 from looseends.services.tasks.task_list import tasks_in
 from looseends.services.workspace import Workspace
@@ -37,23 +37,23 @@ class Row:
     reason: str | None = None
 
 
-def rows_of(workspace: Workspace, thread: str | None, heard: Mapping[str, ThreadLoop]) -> Iterator[Row]:
-    """`heard` is all that the thread's transcript holds. Where the store knows better, the store wins."""
+def rows_of(workspace: Workspace, thread: str | None, loops: Mapping[str, ThreadLoop]) -> Iterator[Row]:
+    """Yield the thread's rows. `loops` come from its transcript, and the store's state overrides theirs."""
     today = date.today()
-    by_item = workspace.log.holding("loop") | workspace.log.about(heard)
+    by_item = workspace.log.holding("loop") | workspace.log.about(loops)
     for task in tasks_in(workspace, by_item, today):
-        if thread is None or task.id in heard or _is_of(thread, task, by_item[task.id]):
-            yield _remembered(task, by_item[task.id], heard.get(task.id))
-    known = workspace.log.known(heard)
-    for item, said in heard.items():
+        if thread is None or task.id in loops or _is_of(thread, task, by_item[task.id]):
+            yield _stored(task, by_item[task.id], loops.get(task.id))
+    known = workspace.log.known(loops)
+    for item, said in loops.items():
         if item not in known:
-            yield _only_heard(item, said)
+            yield _unstored(item, said)
         elif item in by_item and by_item[item].first("claim"):
-            yield _ruled(_only_heard(item, said), by_item[item])
+            yield _ruled(_unstored(item, said), by_item[item])
 
 
 def ledger_of(rows: Iterable[Row]) -> dict[str, object]:
-    """Its lists and counts are those of `thread --json`, so that one script can read both."""
+    """Return the ledger, with the lists and counts of `thread --json`, so that one script can read both."""
     rows = list(rows)
     waiting = [row for row in rows if row.state in _OPEN]
     closed = [row for row in rows if row.state not in (*_OPEN, State.SNOOZED)]
@@ -69,12 +69,12 @@ def ledger_of(rows: Iterable[Row]) -> dict[str, object]:
 
 
 def _is_of(thread: str, task: Task, item_events: ItemEvents) -> bool:
-    """A thread goes by the same names here as in a brief. An aged task's item has those alone."""
+    """Whether the task is in the thread. An aged task's context item has only its thread keys."""
     item = context_items.of_task(task, date.today(), item_events.all("loop")[0].text("thread"), has_aged=True)
     return keys.thread(thread) in item.extra_keys
 
 
-def _remembered(task: Task, item_events: ItemEvents, said: ThreadLoop | None) -> Row:
+def _stored(task: Task, item_events: ItemEvents, said: ThreadLoop | None) -> Row:
     author = None if task.transcript else item_events.all("loop")[0].text("by")
     speaker = _speaker(said.speaker if said else task.owner or author)
     text = redact(said.text) if said else _cut(task.text, 200)
@@ -82,20 +82,15 @@ def _remembered(task: Task, item_events: ItemEvents, said: ThreadLoop | None) ->
     if task.is_open or task.proof is None:
         return row
     heads = ruling_heads(item_events)
-    return replace(
-        row,
-        closed_by_turn=task.proof.turn if task.proof.transcript == task.transcript else None,
-        closed_at=heads[-1].recorded if heads else None,
-        reason=_cut(task.proof.text, 500),
-    )
+    turn = task.proof.turn if task.proof.transcript == task.transcript else None
+    closed_at = heads[-1].recorded if heads else None
+    return replace(row, closed_by_turn=turn, closed_at=closed_at, reason=_cut(task.proof.text, 500))
 
 
-def _only_heard(item: str, said: ThreadLoop) -> Row:
-    """What was opened and closed between two readings is never stored."""
-    if said.closed_how is None:
-        state: str = Status.PROPOSED if said.kind is LoopKind.DECISION else State.OPEN
-    else:
-        state = State.DONE if said.closed_how in (Ending.COMPLETED, Ending.ANSWERED) else State.DROPPED
+def _unstored(item: str, said: ThreadLoop) -> Row:
+    """Return the row of a loop that is no stored task, such as one opened and closed between two ingests."""
+    unclosed = Status.PROPOSED if said.kind is LoopKind.DECISION else State.OPEN
+    state = said.closed_how.state if said.closed_how else unclosed
     words = _speaker(said.speaker), said.turn, redact(said.text), redact(said.quote)
     row = Row(item, said.kind, *words, state, closed_by_turn=said.closed_by_turn)
     return replace(row, closed_at=said.timestamp, reason=said.closed_how) if said.closed_how else row

@@ -1,4 +1,4 @@
-"""Finding out, after a delivery, whether its task closed."""
+"""Reads the delivery log, and records which delivered tasks and findings were closed afterwards."""
 
 from collections.abc import Iterator
 from dataclasses import fields, replace
@@ -34,9 +34,9 @@ def settle(workspace: Workspace, layout: Layout, index: RetrievalIndex, session:
     """Log each delivered task that has been done since. The index must be fresh."""
     logged = deliveries_in(layout, _SESSION_DAYS if session else None)
     waiting = [one for one in logged if one.closed is None and session in (None, one.session)]
-    tasks, consequences = ({one.item for one in waiting if one.kind == kind} for kind in (TASK, FINDING))
+    tasks, findings = ({one.item for one in waiting if one.kind == kind} for kind in (TASK, FINDING))
     closed = [*_done(workspace, tasks - {item.id for item in index.in_part("loops", tasks)})]
-    closed += _mended(workspace, index, consequences)
+    closed += _mended(workspace, index, findings)
     rows = [{"item": item, "outcome": "closed"} for item in sorted(closed)]
     delivery_log.append(layout.private, delivery_log.DELIVERIES, rows)
 
@@ -45,23 +45,20 @@ def _done(workspace: Workspace, ids: set[str]) -> Iterator[str]:
     if ids:
         from looseends.services.tasks.task_list import tasks_in
 
-        yield from (
-            task.id
-            for task in tasks_in(workspace, workspace.log.about(ids), date.today())
-            if task.state == "done"
-        )
+        tasks = tasks_in(workspace, workspace.log.about(ids), date.today())
+        yield from (task.id for task in tasks if task.state == "done")
 
 
 def _mended(workspace: Workspace, index: RetrievalIndex, ids: set[str]) -> Iterator[str]:
-    """One that was kept, marked wrong or retracted has left the index without being mended."""
+    """Yield the findings that were fixed, and not those that were only kept, dismissed or retracted."""
     if not ids:
         return
     from looseends.services.scan.last_scan import last_scan_of
 
     items = [item for item in index.in_part("findings", ids) if item.kind == FINDING]
     yield from (item.id for item in items if not still_cited(item, str(workspace.root)))
-    if findings := last_scan_of(workspace.repository):
-        yield from ids.intersection(findings.mended) - {item.id for item in items}
+    if scan := last_scan_of(workspace.repository):
+        yield from ids.intersection(scan.mended) - {item.id for item in items}
 
 
 def _delivery(row: dict[str, Any]) -> Delivery | None:

@@ -1,17 +1,15 @@
-"""What it takes to bring a rejected option back."""
+"""Finds the names by which a prompt would bring up a rejected option."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from looseends.decisions.replacements import swaps_in, taken_up_in
-from looseends.delivery.weights import is_distinctive, telling_stems
+from looseends.delivery.weights import content_stems, is_distinctive
 from looseends.model.decisions import Decision
 
 
-def options_of(
-    rejected: Sequence[Decision], accepted: Sequence[Decision]
-) -> Iterator[tuple[Decision, list[str]]]:
-    """Yield each with the names or phrases that mean it. What a decision in force takes up is not one."""
+def options_of(rejected: list[Decision], accepted: list[Decision]) -> Iterator[tuple[Decision, list[str]]]:
+    """Yield each rejected decision with its names or phrases, except those that an accepted one adopts."""
     adopted = {name.casefold() for decision in accepted for name in _offered_by(decision)}
     for decision in rejected:
         offered = _offered_by(decision) or [decision.title]
@@ -29,4 +27,4 @@ def _offered_by(decision: Decision) -> list[str]:
     given_up = {swap.old for swap in swaps} | set(decision.retires)
     capitalised = [] if title.istitle() else re.findall(r"(?<=\w )[A-Z]\w{2,}", title)[:1]
     found = [name for name in named if name] or [name for name in capitalised if name not in given_up]
-    return [name for name in dict.fromkeys(found) if telling_stems(name)]
+    return [name for name in dict.fromkeys(found) if content_stems(name)]

@@ -1,4 +1,4 @@
-"""A brief that somebody asked for, as opposed to one that a hook brings."""
+"""Builds briefs on request, for commands, jobs and MCP tools. Hooks use delivery/conversation.py."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -40,7 +40,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Retriever:
-    """A project with a fresh index."""
+    """A workspace with an up-to-date retrieval index."""
 
     workspace: Workspace
     layout: Layout
@@ -64,7 +64,7 @@ class Retriever:
         return brief.fill((pick for pick in picks if pick[0].kind != REJECTED), self.layout.root)
 
     def log(self, brief: Brief, trigger: str, session: str | None = None) -> None:
-        """Where the log cannot be written, the brief is still worth having."""
+        """Log the brief's deliveries. A log that cannot be written is no error."""
         where = {"session": session or os.urandom(8).hex(), "host": trigger, "trigger": trigger}
         rows = [
             {**where, "item": item.id, "kind": item.kind, "tokens": brief.size_of(line)}
@@ -78,13 +78,11 @@ class Retriever:
     def left_out_of(self, brief: Brief) -> list[tuple[str, str]]:
         """Return the id of every other item that is not closed, with a reason code."""
         today = date.today()
-        reasons: dict[str, str] = {
-            task.id: task.state for task in all_tasks(self.workspace, today) if task.state == "snoozed"
-        }
+        tasks = all_tasks(self.workspace, today)
+        reasons: dict[str, str] = {task.id: task.state for task in tasks if task.state == "snoozed"}
         for one in InForce(self.workspace, today).decisions:
-            reasons[one.id] = (
-                "in_conflict" if one.disputes else "not_yet" if one.status == "accepted" else one.status
-            )
+            status = "not_yet" if one.status == "accepted" else one.status
+            reasons[one.id] = "in_conflict" if one.disputes else status
         for item in (item for item in self.index.everything() if item.kind != REJECTED):
             has_aged = item.kind == TASK and keys.opening(TASK) not in item.extra_keys
             reasons[item.id] = "aged_out" if has_aged else "unrelated"
@@ -100,7 +98,7 @@ class Retriever:
         return outcomes.deliveries_in(self.layout)
 
     def _untrusted(self, today: date) -> list[str]:
-        """Return the items that a person sees here, but for the stored ones that an agent does too."""
+        """Return the ids of the items that a person sees here, less the stored ones that agents see."""
         from looseends.services.decisions.keeps import keeps_in
         from looseends.services.decisions.registry import registry_of
         from looseends.services.lessons.library import lessons_in
@@ -128,7 +126,7 @@ class Retriever:
 def open_retriever(
     folder: Path, rescan: bool = False, on_progress: Callable[[str, int, int], None] | None = None
 ) -> Iterator[Retriever]:
-    """With `rescan`, consequences are looked for anew, and not taken from the last scan."""
+    """Open the workspace and its index. With `rescan`, scan first instead of using the last scan."""
     with open_workspace(folder, access=PATIENT_AGENT) as workspace:
         repository = workspace.repository
         if repository and not repository.has_working_tree:

@@ -1,4 +1,4 @@
-"""The end of an agent's turn: taking in what it said, and telling it what it left behind."""
+"""The end of an agent's turn: ingests its transcript, and gathers its findings and open tasks."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -31,17 +31,18 @@ class Stop:
         file = Path(transcript).resolve()
         if not file.is_file() or not file.stat().st_size:
             return
-        # Both arms of a holdout are followed alike.
-        told = self.index.in_part(TASKS_PART, self.conversation.told_ids() | self.conversation.held_out_ids())
-        near = [*told, *self._items(keys.thread(str(file)), -1), *self._items(keys.opening(TASK), _RECENT)]
+        # Held-out tasks are tracked like delivered ones, so that the two can be compared.
+        ids = self.conversation.delivered_ids() | self.conversation.held_out_ids()
+        near = self.index.in_part(TASKS_PART, ids)
+        near += self._items(keys.thread(str(file)), -1) + self._items(keys.opening(TASK), _RECENT)
         events = events_of_transcript(self.workspace, file, [], among={item.id for item in near})
         written = self.workspace.log.append([*events, *self._dismissals_of_echoes(events, file)])
         if transcript == self.conversation.event.transcript:
             for event in (event for event in written if event.type == "loop"):
-                self.conversation.knows(f"{event.item}-{TASK}")
+                self.conversation.mark_delivered(f"{event.item}-{TASK}")
 
     def left_behind(self) -> list[SavedFinding]:
-        """Return what this turn's edits caused, having left it for later hooks too."""
+        """Return the findings that this turn's edits caused, and save them for later hooks."""
         from looseends.services.scan.turn_changes import Watched, left_by_turn
 
         repository, conversation = self.workspace.repository, self.conversation
@@ -55,13 +56,13 @@ class Stop:
         return found
 
     def items_of(self, findings: Sequence[SavedFinding]) -> list[ContextItem]:
-        """What is not in the index rests on a decision that an agent is not to be told of."""
+        """Return the findings' context items. Those not in the index come from an untrusted decision."""
         if not findings:
             return []
         from looseends.delivery.context_items import of_finding
 
-        dealt = {item.id for item in self.index.in_part("findings", [one.id for one in findings])}
-        return [of_finding(finding) for finding in findings if finding.id in dealt]
+        indexed = {item.id for item in self.index.in_part("findings", [one.id for one in findings])}
+        return [of_finding(finding) for finding in findings if finding.id in indexed]
 
     def open_promises(self) -> list[ContextItem]:
         from looseends.services.tasks.task_list import tasks_in
@@ -75,12 +76,10 @@ class Stop:
         return self.index.items(self.index.under([key], limit).get(key, ()))
 
     def _dismissals_of_echoes(self, events: Sequence[Event], file: Path) -> Iterator[Event]:
-        """Close each new item that only repeats what this conversation was told. A person can undo that."""
+        """Yield an event to close each new item that only repeats a delivered one. A person can undo it."""
         new = [event for event in events if event.type in _DISMISSALS]
-        told = self.workspace.log.about(self.conversation.told_ids()) if new else {}
-        stated = [
-            found for item_events in told.values() if (found := item_events.first("loop", "claim", "lesson"))
-        ]
+        delivered = self.workspace.log.about(self.conversation.delivered_ids()) if new else {}
+        stated = filter(None, (one.first("loop", "claim", "lesson") for one in delivered.values()))
         known = {one.item: one.text("text") or "" for one in stated if one.text("transcript") != str(file)}
         if not known:
             return

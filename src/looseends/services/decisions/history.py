@@ -1,4 +1,4 @@
-"""The decisions that stuck on a topic, oldest first."""
+"""The history of the adopted decisions on a topic."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,29 +22,26 @@ class History:
     undated: int
     """How many were left out because they have no date to hold against `--as-of`."""
     conflicts: Sequence[Decision] = ()
-    """Those that match and have a conflict, whether or not they stuck."""
+    """Those that match and have a conflict, whether or not they were adopted."""
 
 
 def history_of(registry: Registry, query: str, as_of: date | None) -> History:
     wanted = key_of(query)
     found = [one for one in registry.search(bare(query)) if not _is_set_elsewhere(one, wanted)]
-    if any(
-        one.assignment and key_of(one.assignment.setting) == wanted and one.status in STUCK for one in found
-    ):
-        found = [one for one in found if one.assignment is None or key_of(one.assignment.setting) == wanted]
-    stuck = [one for one in found if one.status in STUCK]
-    in_time = [one for one in stuck if as_of is None or (one.date is not None and one.date <= as_of)]
-    undated = sum(one.date is None for one in stuck) if as_of else 0
+    if any(one.status in STUCK and _setting_of(one) == wanted for one in found):
+        found = [one for one in found if _setting_of(one) in (None, wanted)]
+    adopted = [one for one in found if one.status in STUCK]
+    in_time = [one for one in adopted if as_of is None or (one.date is not None and one.date <= as_of)]
+    undated = sum(one.date is None for one in adopted) if as_of else 0
     disputed = [one for one in found if one.conflicts and (one.date or date.min) <= (as_of or date.max)]
-    return History(in_time, len(found) - len(stuck), undated, disputed)
+    return History(in_time, len(found) - len(adopted), undated, disputed)
 
 
 def values_of(found: History, query: str) -> list[str]:
-    """The words of a query may stand in any sentence, but a value is that of the setting that it names."""
+    """Return the successive values of the one setting that the query names."""
     wanted = query_terms(bare(query))
-    values = [
-        one.assignment for one in found.stuck if one.assignment and wanted <= terms_of(one.assignment.setting)
-    ]
+    assignments = filter(None, (one.assignment for one in found.stuck))
+    values = [one for one in assignments if wanted <= terms_of(one.setting)]
     settings = {key_of(value.setting): value.setting for value in values}
     if len(settings) > 1:
         names = ", ".join(f'"{name}"' for name in sorted(settings.values())[:5])
@@ -52,7 +49,11 @@ def values_of(found: History, query: str) -> list[str]:
     return [value.value for value in values]
 
 
+def _setting_of(decision: Decision) -> frozenset[str] | None:
+    return key_of(decision.assignment.setting) if decision.assignment else None
+
+
 def _is_set_elsewhere(decision: Decision, wanted: frozenset[str]) -> bool:
-    """A sentence that sets staging's value may still have the word "production" in it."""
-    its = environments_among(key_of(decision.assignment.setting)) if decision.assignment else None
-    return its is not None and not environments_among(wanted) <= its
+    """Whether the decision sets a value for another environment than the query's."""
+    setting = _setting_of(decision)
+    return setting is not None and not environments_among(wanted) <= environments_among(setting)

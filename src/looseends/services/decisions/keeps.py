@@ -1,4 +1,4 @@
-"""What people have said that bears on a scan: recording it, and gathering it."""
+"""Records and lists keeps and dismissals."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -26,11 +26,9 @@ def keep(
     until: str | None,
     proposed: bool = False,
 ) -> str:
-    """One that is `proposed` comes with a claim, so that it is listed and ruled on as any other is."""
-    paths = checked_patterns(paths)
-    stated = RecordedKeep(
-        fresh_id(), sentence_of(subject), kind, sentence_of(reason), tuple(paths), _end(until)
-    )
+    """Record a keep and return its id. A `proposed` one also gets a claim, which awaits a verdict."""
+    paths = tuple(checked_patterns(paths))
+    stated = RecordedKeep(fresh_id(), sentence_of(subject), kind, sentence_of(reason), paths, _end(until))
     fields = {key: value for key, value in asdict(stated).items() if key != "id"}
     event = new_event("keep", stated.id, is_private=False, proposed=proposed, **fields)
     claim = new_event("claim", stated.id, text=_as_a_claim(stated), applied=date.today())
@@ -39,29 +37,15 @@ def keep(
 
 
 def dismiss(workspace: Workspace, finding: Finding, paths: Sequence[str], reason: str | None) -> str:
-    """The event holds enough of the finding to be replayed as a case."""
+    """Record that a finding is wrong, with enough of it to replay as a test case. Return the new id."""
     for path in set(paths) - {place.path for place in finding.current}:
-        raise LooseEndsError(f"loop {finding.id} has no place in {path}; see `looseends why {finding.id}`")
+        raise LooseEndsError(f"finding {finding.id} has no place in {path}; see `looseends why {finding.id}`")
     places = [place for place in finding.current if not paths or place.path in paths]
-    expected = {
-        key: value
-        for key, value in asdict(finding.expected).items()
-        if key in ("source", "basis", "observed_at")
-    }
-    fields = {
-        "loop": finding.id,
-        "subject": finding.subject,
-        "line": places[0].line,
-        "reason": reason,
-        **expected,
-    }
-    event = new_event(
-        "dismissal",
-        fresh_id(),
-        is_private=False,
-        paths=list(dict.fromkeys(place.path for place in places)),
-        **fields,
-    )
+    expected = asdict(finding.expected)
+    fields = {"loop": finding.id, "subject": finding.subject, "line": places[0].line, "reason": reason}
+    fields |= {key: expected[key] for key in expected if key in ("source", "basis", "observed_at")}
+    paths = list(dict.fromkeys(place.path for place in places))
+    event = new_event("dismissal", fresh_id(), is_private=False, paths=paths, **fields)
     return workspace.log.append([event])[0].item
 
 
@@ -74,7 +58,7 @@ def dismissals_in(log: Log) -> list[Event]:
 
 
 def is_dropped(item_events: ItemEvents) -> bool:
-    """Where people disagree it stays, as silence is the safer side."""
+    """Whether it was dropped. In a conflict it stays in force, as a miss costs less than a false alarm."""
     return {head.text("state") for head in item_events.heads("state")} == {"dropped"}
 
 
@@ -84,30 +68,24 @@ def state_of(item_events: ItemEvents) -> str:
         return "dropped"
     if not any(event.body.get("proposed") for event in item_events.all("keep")):
         return IN_FORCE
-    from looseends.decisions.status import verdict_status  # a scan without any should not pay
+    from looseends.decisions.status import verdict_status  # slow to import, and rarely needed
 
     status, _ = verdict_status(item_events, None)
     return IN_FORCE if status is Status.ACCEPTED else status
 
 
 def is_a_settled_keep(item_events: ItemEvents) -> bool:
-    """Its claim has then done its work, and is no decision."""
-    return item_events.first("keep") is not None and state_of(item_events) not in (
-        Status.PROPOSED,
-        Status.UNKNOWN,
-    )
+    """Whether it is a keep that awaits no verdict, so that its claim is not listed as a decision."""
+    pending = (Status.PROPOSED, Status.UNKNOWN)
+    return item_events.first("keep") is not None and state_of(item_events) not in pending
 
 
 def _in_force(log: Log, type: str) -> list[Event]:
-    return [
-        item_events.all(type)[0]
-        for item_events in log.holding(type).values()
-        if state_of(item_events) == IN_FORCE
-    ]
+    return [one.all(type)[0] for one in log.holding(type).values() if state_of(one) == IN_FORCE]
 
 
 def _as_a_claim(keep: RecordedKeep) -> str:
-    """Whoever rules sees this sentence alone, so it says all that the keep would do."""
+    """Return a sentence with the keep's whole effect, as a reviewer sees nothing else of it."""
     where = f"in {', '.join(keep.paths)}" if keep.paths else "everywhere"
     until = f" until {keep.until}" if keep.until else ""
     return sentence_of(f"Keep `{keep.subject}` {where}{until} ({keep.kind}): {keep.reason}")

@@ -14,7 +14,7 @@ from looseends.services.files import Files
 class Records:
     decisions: list[Decision]
     stated: dict[str, Status]
-    """What each says of itself."""
+    """The status that each record states, by id."""
     by_item: dict[str, ItemEvents]
 
 
@@ -27,24 +27,14 @@ def records_in(
     loaded = load_records(files.paths, files.text, named)
     stated = loaded.stated_statuses
     by_item = log(stated) if stated else {}
-    rulings = {
-        id_: _verdict_status(item_events, stated[id_])
-        for id_, item_events in by_item.items()
-        if item_events.all("verdict")
-    }
-    overrides = {id_: status for id_, (status, _) in rulings.items()}
+    overrides, conflicts = {}, {}
+    for id_, item_events in by_item.items():
+        if item_events.all("verdict"):
+            from looseends.decisions.status import verdict_status  # slow to import, and rarely needed
+
+            overrides[id_], conflicts[id_] = verdict_status(item_events, stated[id_])
     decisions = [
-        replace(record, conflicts=record.conflicts + rulings[record.id][1])
-        if record.id in rulings
-        else record
-        for record in loaded.decisions(overrides)
+        replace(one, conflicts=one.conflicts + conflicts[one.id]) if one.id in conflicts else one
+        for one in loaded.decisions(overrides)
     ]
     return Records(decisions, stated, by_item)
-
-
-def _verdict_status(item_events: ItemEvents, stated: Status) -> tuple[Status, tuple[str, ...]]:
-    from looseends.decisions.status import (
-        verdict_status,  # few records have a verdict, and a stop is in a hurry
-    )
-
-    return verdict_status(item_events, stated)

@@ -1,4 +1,4 @@
-"""Proposing, ruling, and asking what stuck."""
+"""Lists, searches and looks up decisions, from both the store and the records."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -46,7 +46,7 @@ class Registry:
             raise LooseEndsError(f"{query!r} has no word to search for; name a setting or a topic")
         matches = {item: one for item, one in self.log.search(query).items() if not one.first("keep")}
         found = self._with_status(self._with_successors(matches))
-        return [one for one in found if any(wanted <= terms_of(text) for text in _wordings(one))]
+        return [one for one in found if any(wanted <= terms_of(text) for text in _search_texts(one))]
 
     def find(self, prefix: str) -> Decision:
         claims = self.log.about(self.log.items_starting(prefix.lower()))
@@ -56,7 +56,7 @@ class Registry:
         decision = self._one(id_, by_item)
         if decision.assignment is None and not decision.is_record:
             return decision
-        # A rival has the same setting, and a record's claim the same title.
+        # Load related decisions too: those on the same setting, or the claim with the record's title.
         words = " ".join(key_of(decision.assignment.setting)) if decision.assignment else decision.title
         return self._one(id_, self._with_successors(self.log.search(words)) | by_item)
 
@@ -74,9 +74,8 @@ class Registry:
         return next(one for one in self._with_status(by_item) if id_ in (one.id, one.record_id))
 
     def _with_status(self, by_item: Mapping[str, ItemEvents]) -> list[Decision]:
-        records = [
-            one for one in self.records.decisions if (one.date or date.min) <= (self.known_at or date.max)
-        ]
+        last = self.known_at or date.max
+        records = [one for one in self.records.decisions if (one.date or date.min) <= last]
         return with_status(self.records.by_item | self._known(by_item), records, self.on)
 
     def _with_successors(self, by_item: dict[str, ItemEvents]) -> dict[str, ItemEvents]:
@@ -91,10 +90,8 @@ class Registry:
         if self.known_at is None:
             return dict(by_item)
         last = self.known_at.isoformat()
-        return {
-            item: ItemEvents(e for e in one.events if e.recorded[:10] <= last)
-            for item, one in by_item.items()
-        }
+        known = {id_: [e for e in one.events if e.recorded[:10] <= last] for id_, one in by_item.items()}
+        return {id_: ItemEvents(events) for id_, events in known.items()}
 
 
 def registry_of(
@@ -105,25 +102,23 @@ def registry_of(
     on: date | None = None,
     known_at: date | None = None,
 ) -> Registry:
-    """`records` are paths from the folder in which the command was given."""
+    """Return the workspace's registry. `records` are paths from `folder`, where the command was given."""
     named = relative_places(workspace.root, folder or workspace.root, records)
     today = workspace.repository.commit(at).date if at and workspace.repository else date.today()
     return Registry(workspace.log, files_of(workspace, at, named), on or today, named, known_at)
 
 
 def awaiting_a_verdict(decisions: Iterable[Decision]) -> list[Decision]:
-    """Claims come first, as a project may have many records that have been drafts for years."""
+    """Return the proposed decisions. Claims come first, as records may have been drafts for years."""
     return sorted((one for one in decisions if one.status is Status.PROPOSED), key=lambda one: one.is_record)
 
 
-def _wordings(decision: Decision) -> list[str]:
-    """A record is found by one sentence of what it decides. Words scattered over a page mean little."""
+def _search_texts(decision: Decision) -> list[str]:
+    """Return the texts to search. A query must match within one of them, not across a whole record."""
     names = (decision.title, decision.scope, *decision.retires, decision.use)
     sentences = sentences_of_blocks(decision.statement.replace("\n|", "\n\n")) if decision.is_record else ()
     return [" ".join(filter(None, names)), *sentences]
 
 
 def _successors(by_item: Iterable[ItemEvents]) -> set[str]:
-    return {
-        event.text("successor") or "" for item_events in by_item for event in item_events.all("supersession")
-    }
+    return {event.text("successor") or "" for one in by_item for event in one.all("supersession")}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from looseends.decisions.status import STUCK, leads_back
+from looseends.decisions.status import STUCK, is_on_a_cycle
 from looseends.errors import LooseEndsError
 from looseends.model.decisions import Decision, Status
 from looseends.model.events import Event, ItemEvents, new_event
@@ -52,30 +52,24 @@ def rule(
     reason: str | None,
     share: bool = True,
 ) -> None:
-    """Accepting a private claim shares its statement, and nothing of where it was said."""
+    """Record a verdict on each. Accepting a private claim shares its text, but not where it was said."""
     by_item = workspace.log.about([decision.id for decision in decisions])
     events = []
     for decision in decisions:
         item_events = by_item.get(decision.id, ItemEvents())
         is_private = decision.is_private and not (share and status is Status.ACCEPTED)
         if decision.is_private and not is_private:
-            events.append(
-                new_event(
-                    "claim", decision.id, text=decision.title, applied=decision.date, scope=decision.scope
-                )
-            )
-            events += _supersessions_to_share(workspace.log, decision.id)
+            id_, title = decision.id, decision.title
+            events.append(new_event("claim", id_, text=title, applied=decision.date, scope=decision.scope))
+            events += _supersessions_to_share(workspace.log, id_)
         # All of them, not only the heads, or a clone that lacks one in the middle would see a conflict.
-        overridden = item_events.all("verdict") + (
-            _in_effect(item_events, decision) if status is Status.ACCEPTED else []
-        )
-        fields = {
-            "saw": registry.records.stated.get(decision.record_id or decision.id),
-            "overrides": [event.id for event in overridden],
-        }
-        events.append(
-            new_event("verdict", decision.id, is_private=is_private, status=status, reason=reason, **fields)
-        )
+        overridden = item_events.all("verdict")
+        if status is Status.ACCEPTED:
+            heads = item_events.heads("supersession")
+            overridden += (event for event in heads if event.text("successor") in decision.superseded_by)
+        saw = registry.records.stated.get(decision.record_id or decision.id)
+        fields = {"status": status, "reason": reason, "saw": saw, "overrides": [one.id for one in overridden]}
+        events.append(new_event("verdict", decision.id, is_private=is_private, **fields))
     workspace.log.append(events)
 
 
@@ -83,38 +77,26 @@ def supersede(
     workspace: Workspace, registry: Registry, old: Decision, new: Decision, reason: str | None
 ) -> None:
     successors = {one.id: one.superseded_by for one in registry.everything()} | {old.id: (new.id,)}
-    if leads_back(old.id, successors):
+    if is_on_a_cycle(old.id, successors):
         raise LooseEndsError(f"{old.id} would supersede itself; to bring it back, use `looseends decide`")
     if new.status not in (*STUCK, Status.PROPOSED):
         raise LooseEndsError(f"{new.id} is {new.status}, so it supersedes nothing; accept it first")
-    workspace.log.append([_supersession(old, new.id, reason, by_a_private_one=new.is_private)])
+    workspace.log.append([_supersession(old, new.id, reason, is_private=new.is_private)])
 
 
-def _supersession(
-    old: Decision, new: str, reason: str | None = None, by_a_private_one: bool = False
-) -> Event:
+def _supersession(old: Decision, new: str, reason: str | None = None, is_private: bool = False) -> Event:
     if old.status not in STUCK:
         raise LooseEndsError(f"{old.id} is {old.status} and was never in force; use `looseends reject`")
-    is_private = old.is_private or by_a_private_one
+    is_private = old.is_private or is_private
     return new_event("supersession", old.id, is_private=is_private, successor=new, reason=reason)
 
 
 def _supersessions_to_share(log: Log, successor: str) -> list[Event]:
-    """Once a decision is shared, the team must hear which of theirs it replaces. The reason stays private."""
-    return [
-        new_event("supersession", item, successor=successor)
-        for item, item_events in log.holding("supersession").items()
-        if not (item_events.first("claim") and item_events.is_private("claim"))
-        and {
-            one.is_private for one in item_events.heads("supersession") if one.text("successor") == successor
-        }
-        == {True}
-    ]
-
-
-def _in_effect(item_events: ItemEvents, decision: Decision) -> list[Event]:
-    return [
-        event
-        for event in item_events.heads("supersession")
-        if event.text("successor") in decision.superseded_by
-    ]
+    """Return shared copies, without reasons, of its private supersessions of shared decisions."""
+    shared = []
+    for item, item_events in log.holding("supersession").items():
+        heads = [one for one in item_events.heads("supersession") if one.text("successor") == successor]
+        is_a_private_claim = item_events.first("claim") and item_events.is_private("claim")
+        if heads and all(one.is_private for one in heads) and not is_a_private_claim:
+            shared.append(new_event("supersession", item, successor=successor))
+    return shared

@@ -1,4 +1,4 @@
-"""Proposing a lesson when a user has corrected an agent twice about the same thing.
+"""Proposes a lesson when a user has corrected an agent twice about the same thing.
 
 A single correction is stored without its words, so forgetting a candidate leaves none of them behind.
 """
@@ -21,8 +21,8 @@ from looseends.threads.readers.turn_buffer import TurnBuffer
 from looseends.threads.source import Source
 
 # In characters:
-_CONTEXT = 200  # what comes before a prompt, and tells it from the same words on another occasion
-_DISTINCTIVE = 30  # an earlier prompt that does the same
+_CONTEXT = 200  # the preceding text that is hashed with a prompt to identify it
+_DISTINCTIVE = 30  # the shortest previous prompt that identifies it too
 _RETYPED = 100  # anything longer that comes twice, word for word, was sent again or is a template
 
 
@@ -30,16 +30,16 @@ class _Prompt(NamedTuple):
     turn: int
     corrections: list[Correction]
     marks: list[str]
-    """A prompt that shares any of these is this one over again, and no repeat."""
+    """Fingerprints. A prompt that shares one is a copy of this prompt, not a second correction."""
 
 
-class _Listener:
+class _PromptCollector:
     def __init__(self) -> None:
         self.prompts: list[_Prompt] = []
         self._last_role: Role | None = None
         self._last_prompt = self._before = ""
 
-    def hear(self, turn: Turn) -> None:
+    def add_turn(self, turn: Turn) -> None:
         if any(corrections_in(turn)):
             self._consider(turn._replace(text=redact(turn.text)))
         self._last_role = turn.role
@@ -52,7 +52,7 @@ class _Listener:
             self.prompts.append(_Prompt(turn.number, found, list(self._marks(turn, found))))
 
     def _marks(self, turn: Turn, corrections: Sequence[Correction]) -> Iterator[str]:
-        """Exports of one conversation overlap, and differ in their numbers, times and the agent's words."""
+        """Yield fingerprints that match across exports, whose turn numbers, times and replies differ."""
         yield id_for("" if len(self._before) == _CONTEXT else turn.timestamp, redact(self._before), turn.text)
         if len(self._last_prompt) >= _DISTINCTIVE:
             yield id_for(turn.timestamp[:10], redact(self._last_prompt), turn.text)
@@ -64,22 +64,20 @@ def events_of_corrections(log: Log, file: Path, place: str, known_bytes: int = 0
     """Yield the new corrections, as events of the transcript's item, and the candidates that they make."""
     if known_bytes and not _may_have_gained_one(file, known_bytes):
         return
-    listener = _Listener()
-    _read(file, 0, listener.hear)
-    if listener.prompts:
-        record = _Record(log, str(file), place)
-        for prompt in listener.prompts:
+    collector = _PromptCollector()
+    _read(file, 0, collector.add_turn)
+    if collector.prompts:
+        record = _CorrectionLog(log, str(file), place)
+        for prompt in collector.prompts:
             yield from record.add(prompt)
 
 
-class _Record:
-    """Each correction names the lesson that it would make, so that one subject makes one for good."""
+class _CorrectionLog:
+    """The stored corrections. Each holds its lesson's id, so that a subject is proposed only once."""
 
     def __init__(self, log: Log, transcript: str, place: str) -> None:
         self._log, self._transcript, self._place = log, transcript, place
-        self._earlier = [
-            one for found in log.holding("correction").values() for one in found.all("correction")
-        ]
+        self._earlier = _events_of_type(log, "correction")
         self._earlier.sort(key=lambda event: (instant_of(event.recorded), event.number("turn") or 0))
         self._marks = {mark for event in self._earlier for mark in event.texts("marks")}
         self._proposed: set[str] = set()
@@ -93,13 +91,10 @@ class _Record:
             point = _hashed(correction.point)
             repeated = [event for event in earlier if point.repeats(_point_in(event, correction.sentence))]
             lesson = (repeated and repeated[0].text("lesson")) or id_for("lesson", prompt.marks[0], number)
-            sides = {
-                "wanted": sorted(point.wanted),
-                "unwanted": sorted(point.unwanted),
-                "stemmer": "snowball",
-            }
+            sides = {"wanted": sorted(point.wanted), "unwanted": sorted(point.unwanted)}
             where = {"transcript": self._transcript, "turn": prompt.turn, "marks": prompt.marks}
-            event = new_event("correction", self._place, is_private=True, lesson=lesson, **sides, **where)
+            fields = {"lesson": lesson, **sides, "stemmer": "snowball", **where}
+            event = new_event("correction", self._place, is_private=True, **fields)
             self._earlier.append(event)
             yield event
             if repeated and self._is_new(lesson, point):
@@ -117,19 +112,19 @@ def _candidate(lesson: str, text: str, corrections: Sequence[Event]) -> Event:
 
 
 def _point_in(event: Event, sentence: str) -> Point:
-    """The first release stored other stems. Each began its word, so the new sentence's words find them."""
+    """Return a stored correction's point. The first release's stems, prefixes of words, are converted."""
     words = () if event.text("stemmer") else re.findall("[a-z]+", sentence.lower())
     renewed = {_hash(word[:end]): _hash(stem(word)) for word in words for end in range(3, len(word) + 1)}
     return Point(*(frozenset(renewed.get(one, one) for one in event.texts(side)) for side in Point._fields))
 
 
 def _is_taught(log: Log, point: Point) -> bool:
-    texts = (
-        one.text("text") or ""
-        for item_events in log.holding("lesson").values()
-        for one in item_events.all("lesson")
-    )
+    texts = (one.text("text") or "" for one in _events_of_type(log, "lesson"))
     return any(point.repeats(_hashed(one.point)) for text in texts for one in corrections_of(text))
+
+
+def _events_of_type(log: Log, type: str) -> list[Event]:
+    return [event for item_events in log.holding(type).values() for event in item_events.all(type)]
 
 
 def _hashed(point: Point) -> Point:
@@ -137,7 +132,7 @@ def _hashed(point: Point) -> Point:
 
 
 def _may_have_gained_one(file: Path, known_bytes: int) -> bool:
-    """A host only appends to JSON Lines, so most stops need read no more than their own turn."""
+    """Whether the new part may hold a correction. JSON Lines are append-only, so only that part is read."""
     if file.suffix != ".jsonl":
         return True
     turns: list[Turn] = []
@@ -148,8 +143,8 @@ def _may_have_gained_one(file: Path, known_bytes: int) -> bool:
     return any(any(corrections_in(turn)) for turn in turns)
 
 
-def _read(file: Path, start: int, hear: Callable[[Turn], None]) -> None:
-    buffer = TurnBuffer(hear)
+def _read(file: Path, start: int, on_turn: Callable[[Turn], None]) -> None:
+    buffer = TurnBuffer(on_turn)
     with file.open("rb") as stream:
         stream.seek(start)
         read_source(Source(stream, str(file)), buffer)

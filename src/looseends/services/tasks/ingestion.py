@@ -1,4 +1,4 @@
-"""Taking in notes and transcripts. All are read before anything is written."""
+"""Ingests notes and transcripts. All files are checked before anything is written."""
 
 import os
 from collections import Counter
@@ -40,11 +40,10 @@ def ingest(
     kind: str | None,
     on_file: Callable[[str, int, int], None] | None = None,
 ) -> IngestSummary:
-    """What cannot be read is an error if it was named, and a warning if it was only found in a folder."""
+    """Ingest the files. An unreadable one is an error if it was named, and a warning if found in a folder."""
     reader = _Reader(workspace, kind)
-    found = dict.fromkeys(transcripts_found, False) | {
-        file: file == place for place in places for file in _files_in(place)
-    }
+    found = dict.fromkeys(transcripts_found, False)
+    found |= {file: file == place for place in places for file in _files_in(place)}
     transcripts = []
     for done, (file, was_named) in enumerate(found.items()):
         if on_file:
@@ -57,7 +56,7 @@ def ingest(
             reader.summary.warnings.append(f"{str(error).rpartition(';')[0]}, so it was skipped")
     known = workspace.log.known([event.item for event in reader.claims])
     reader.write([event for event in reader.claims if event.item not in known])
-    # Each is written before the next is read through, as a later thread may close an earlier one's loops.
+    # Each is written before the next is read, as a later thread may close an earlier one's tasks.
     for _, file in sorted(transcripts):
         reader.write(events_of_transcript(workspace, file, reader.summary.warnings))
     reader.write(events_from_commits(workspace))
@@ -72,12 +71,9 @@ class _Reader:
         self.claims: list[Event] = []
 
     def read(self, file: Path) -> list[tuple[str, Path]]:
-        """Keep a note's claims. Of a transcript, return when it began, having checked that it is one."""
-        path = (
-            file.relative_to(self._workspace.root).as_posix()
-            if file.is_relative_to(self._workspace.root)
-            else str(file)
-        )
+        """Collect a note's claims, or check a transcript and return its start time with its path."""
+        root = self._workspace.root
+        path = file.relative_to(root).as_posix() if file.is_relative_to(root) else str(file)
         if path in self._records:
             self.summary.warnings.append(f"{path} is a decision record, and is read where it is")
             return []
@@ -85,9 +81,8 @@ class _Reader:
             with file.open("rb") as stream:
                 data = stream.read(_LARGEST_NOTE + 1)
         except OSError as error:
-            raise LooseEndsError(
-                f"cannot read {file}: {error.strerror}; name a note or a transcript"
-            ) from None
+            message = f"cannot read {file}: {error.strerror}; name a note or a transcript"
+            raise LooseEndsError(message) from None
         text = decode(data)
         is_note = self._kind == "note" if self._kind else _is_a_note(text or _legible(data))
         began = None if is_note else format_detection.beginning_of(file)
@@ -110,24 +105,15 @@ class _Reader:
             claims = notes.claims_in(text, file.name)
         except DateError as error:
             raise LooseEndsError(f"{path}: {error}") from error
-        is_private = not file.is_relative_to(self._workspace.root) or (
-            self._tree is not None and path not in self._tree
-        )
+        is_ignored = self._tree is not None and path not in self._tree
+        is_private = is_ignored or not file.is_relative_to(self._workspace.root)
         for item, claim in {_id_of(claim, path): claim for claim in reversed(claims)}.items():
-            yield new_event(
-                "claim",
-                item,
-                is_private=is_private,
-                text=claim.text,
-                applied=claim.date,
-                scope=claim.scope,
-                path=path,
-                line=claim.line,
-            )
+            stated = {"text": claim.text, "applied": claim.date, "scope": claim.scope}
+            yield new_event("claim", item, is_private=is_private, **stated, path=path, line=claim.line)
 
     @cached_property
     def _tree(self) -> set[str] | None:
-        """What git ignores is not part of the tree, and stays private."""
+        """The files that git does not ignore. Claims from any other file stay private."""
         repository = self._workspace.repository
         return set(repository.working_files()) if repository and repository.has_working_tree else None
 
@@ -137,37 +123,32 @@ class _Reader:
 
 
 def _id_of(claim: notes.Claim, path: str) -> str:
-    """An id is public, and a hash of a secret would let anybody test guesses at it."""
+    """Return a claim's id. Secrets are redacted first, as a public hash would let anybody test guesses."""
     return id_for("note", path, redact(claim.text), str(claim.date), *filter(None, [claim.scope]))
 
 
 def _legible(data: bytes) -> str:
-    """A crash leaves NULs in a transcript, which can be read around. A note with any is refused."""
+    """Decode without NULs, which a crash can leave in a transcript."""
     return decode(data.replace(b"\0", b"")) or ""
 
 
 def _is_a_note(text: str) -> bool:
     head = text[: 2**18]
-    return not format_detection.is_from_a_client(head) and (
-        notes.is_marked_as_a_note(head) or not format_detection.is_a_chat(head)
-    )
+    if format_detection.is_from_a_client(head):
+        return False
+    return notes.is_marked_as_a_note(head) or not format_detection.is_a_chat(head)
 
 
 def _files_in(place: Path) -> Iterator[Path]:
-    if not place.is_dir():
-        if not place.is_file():
-            raise LooseEndsError(
-                f"{place} is no file or folder; name a note, a transcript or a folder of them"
-            )
+    if place.is_file():
         yield place
+    elif not place.is_dir():
+        raise LooseEndsError(f"{place} is no file or folder; name a note, a transcript or a folder of them")
     for folder, subfolders, names in os.walk(place):
         subfolders[:] = sorted(set(subfolders) - {".git", ".looseends", ".venv", "node_modules"})
-        files = (Path(folder, name) for name in sorted(names))
-        yield from (file for file in files if _may_be_read(file))
+        yield from filter(_may_be_read, (Path(folder, name) for name in sorted(names)))
 
 
 def _may_be_read(file: Path) -> bool:
-    is_wanted = (
-        file.suffix.lower() in _SUFFIXES and (file.suffix or file.name[0] != ".")
-    ) or ".jsonl.reset." in file.name
-    return bool(is_wanted) and file.is_file() and not file.is_symlink()
+    has_suffix = file.suffix.lower() in _SUFFIXES and (file.suffix or file.name[0] != ".")
+    return bool(has_suffix or ".jsonl.reset." in file.name) and file.is_file() and not file.is_symlink()

@@ -1,4 +1,4 @@
-"""Stated tasks: adding them, changing their state, and finding where they stand."""
+"""Adds, lists and shares tasks, and changes their state."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,7 +9,7 @@ from pathlib import Path
 from looseends.errors import LooseEndsError
 from looseends.git.repository import Message
 from looseends.model.events import Event, ItemEvents, instant_of, new_event
-from looseends.model.tasks import Proof, State, Task
+from looseends.model.tasks import CLOSED, Proof, State, Task
 from looseends.services.arguments import checked_patterns, pattern_of, sentence_of
 from looseends.services.ids import UnknownIdError, fresh_id, the_one
 from looseends.services.workspace import Workspace
@@ -22,33 +22,24 @@ _WITH_A_STATE = ("loop", "keep", "dismissal")
 
 
 def add(workspace: Workspace, text: str, paths: Sequence[str], due: date | None, share: bool) -> str:
-    """Inside a scheduled job, it joins that job's thread. The path of a transcript is never shared."""
+    """Add a task and return its id. In a job it joins the job's thread, but a path is never shared."""
     thread = os.environ.get(THREAD_VARIABLE, "")
-    event = new_event(
-        "loop",
-        fresh_id(),
-        is_private=not share,
-        kind="commitment",
-        text=sentence_of(text),
-        paths=checked_patterns(paths),
-        due=due,
-        after=head_of(workspace),
-        thread=None if share and Path(thread).is_absolute() else thread,
-    )
+    fields = {"kind": "commitment", "text": sentence_of(text), "paths": checked_patterns(paths), "due": due}
+    thread = "" if share and Path(thread).is_absolute() else thread
+    fields |= {"after": head_of(workspace), "thread": thread}
+    event = new_event("loop", fresh_id(), is_private=not share, **fields)
     return workspace.log.append([event])[0].item
 
 
 def words_of(item_events: ItemEvents) -> str:
     stated = item_events.first(*_WITH_A_STATE)
-    return (
-        ""
-        if stated is None
-        else stated.text("text") or ": ".join(filter(None, map(stated.text, ("subject", "reason"))))
-    )
+    if stated is None:
+        return ""
+    return stated.text("text") or ": ".join(filter(None, map(stated.text, ("subject", "reason"))))
 
 
 def head_of(workspace: Workspace) -> str | None:
-    """Only commits that come after this one can close what is stated now."""
+    """Return HEAD's commit. Only later commits can close a task that is added now."""
     return workspace.repository.head() if workspace.repository else None
 
 
@@ -57,19 +48,16 @@ def all_tasks(workspace: Workspace, today: date) -> list[Task]:
 
 
 def tasks_in(workspace: Workspace, by_item: Mapping[str, ItemEvents], today: date) -> list[Task]:
-    tasks = [task for item_events in by_item.values() if (task := task_in(item_events, today))]
-    waiting = list(filter(_heeds_commits, tasks))
-    by_commits = (
-        {task.id: task for task in _settled_by_commits(workspace, waiting, by_item)} if waiting else {}
-    )
-    settled = (by_commits.get(task.id, task) for task in tasks)
+    tasks = {task.id: task for one in by_item.values() if (task := task_in(one, today))}
+    if waiting := list(filter(_depends_on_commits, tasks.values())):
+        tasks |= {task.id: task for task in _settled_by_commits(workspace, waiting, by_item)}
     return sorted(
-        settled, key=lambda task: (task.due or date.max, instant_of(task.stated), task.turn or 0, task.id)
+        tasks.values(), key=lambda one: (one.due or date.max, instant_of(one.stated), one.turn or 0, one.id)
     )
 
 
 def events_from_commits(workspace: Workspace) -> list[Event]:
-    """Return the closings and reverts that only recent commits show, to keep before they scroll away."""
+    """Return events for the tasks that recent commits closed or reverted, as older commits are not read."""
     by_item, today = workspace.log.holding("loop"), date.today()
     events = []
     for task in tasks_in(workspace, by_item, today):
@@ -88,15 +76,11 @@ def chosen(
     if matching is None:
         return dict(_with_a_state(workspace, prefix, state) for prefix in prefixes)
     pattern, wants_closed = pattern_of(matching), state is State.OPEN
-    tasks = [
-        task
-        for task in all_tasks(workspace, date.today())
-        if pattern.search(task.text)
-        and (not task.is_open if wants_closed else task.state not in (State.DONE, State.DROPPED))
-    ]
+    found = (task for task in all_tasks(workspace, date.today()) if pattern.search(task.text))
+    tasks = [task for task in found if (not task.is_open if wants_closed else task.state not in CLOSED)]
     if not tasks:
         which = "closed or snoozed" if wants_closed else "open"
-        raise LooseEndsError(f"no {which} loop matches {matching!r}; see `looseends list --all`")
+        raise LooseEndsError(f"no {which} task matches {matching!r}; see `looseends list --all`")
     return workspace.log.about([task.id for task in tasks])
 
 
@@ -110,31 +94,26 @@ def set_state(
     if until is not None and until <= date.today():
         raise LooseEndsError(f"{until} is not in the future; snooze until a later day")
     after = head_of(workspace) if state is State.OPEN else None
-    workspace.log.append(
-        [
-            change(item, item_events, state, reason=reason, until=until, after=after)
-            for item, item_events in by_item.items()
-        ]
-    )
+    fields = {"reason": reason, "until": until, "after": after}
+    workspace.log.append([change(item, one, state, **fields) for item, one in by_item.items()])
 
 
 def change(item: str, item_events: ItemEvents, state: State, **fields: object) -> Event:
-    """What was inferred from a transcript stays private, even about a task that is shared."""
+    """Return a state event. An inferred one is private, even for a shared task."""
     is_private = bool(fields.get("inferred")) or all(map(item_events.is_private, _WITH_A_STATE))
     overrides = [earlier.id for earlier in item_events.all("state")]
     return new_event("state", item, is_private=is_private, state=state, overrides=overrides, **fields)
 
 
 def share(workspace: Workspace, by_item: Mapping[str, ItemEvents]) -> None:
-    """Share what a task says and where it stands, and nothing of where it was said."""
+    """Share each task's text and state, but not where it was said."""
     events = []
     for task in (task for task in tasks_in(workspace, by_item, date.today()) if task.private):
         fields = {"kind": task.kind, "text": task.text, "due": task.due, "paths": task.paths}
         events.append(new_event("loop", task.id, is_private=False, after=head_of(workspace), **fields))
         if task.state not in (State.OPEN, State.UNKNOWN):
-            proof = (
-                {"commit": _closer(task), "reason": task.proof.text} if task.proof and _closer(task) else {}
-            )
+            commit = _closer(task)
+            proof = {"commit": commit, "reason": task.proof.text} if task.proof and commit else {}
             state = change(task.id, by_item[task.id], task.state, until=task.snoozed_until, **proof)
             events.append(replace(state, is_private=False))
     workspace.log.append(events)
@@ -147,7 +126,7 @@ def _with_a_state(workspace: Workspace, prefix: str, state: State) -> tuple[str,
     if not fitting and len(candidates) == 1 and next(iter(candidates.values())).first("claim"):
         raise LooseEndsError(f"{prefix} is a decision; use `looseends accept` or `looseends reject`")
     try:
-        item = the_one(prefix, fitting, "stated loop", "list --all")
+        item = the_one(prefix, fitting, "task", "list --all")
     except UnknownIdError as error:
         raise UnknownIdError(f"{error}. A scan's finding ends with a fix, a `keep` or `wrong`") from None
     return item, candidates[item]
@@ -157,8 +136,8 @@ def _closer(task: Task) -> str | None:
     return task.proof.commit if task.proof else None
 
 
-def _heeds_commits(task: Task) -> bool:
-    return bool(_closer(task)) or (task.state not in (State.DONE, State.DROPPED) and not task.conflict)
+def _depends_on_commits(task: Task) -> bool:
+    return bool(_closer(task)) or (task.state not in CLOSED and not task.conflict)
 
 
 def _settled_by_commits(
@@ -175,7 +154,7 @@ def _settled_by_commits(
     for task in tasks:
         if task.proof and task.proof.commit and not commits.has_reverted(task.proof.text):
             continue
-        later = _Later(by_item[task.id], messages, positions)
+        later = _LaterCommits(by_item[task.id], messages, positions)
         text = task.text.replace(task.condition or "", "") if task.kind != "open_question" else ""
         if (position := commits.closing(task.id, text, later)) is not None:
             closer = messages[position]
@@ -183,31 +162,24 @@ def _settled_by_commits(
             yield replace(task, state=State.DONE, snoozed_until=None, proof=proof)
         elif commit := _closer(task):
             yield replace(task, state=State.OPEN, proof=Proof(f"commit {commit[:7]} was reverted"))
-        elif (
-            is_cut_off and len(messages) - 1 in later and not later.has_its_start and task.state is State.OPEN
-        ):
+        elif is_cut_off and task.state is State.OPEN and later.may_reach_further:
             gap = Proof(f"only the last {len(messages)} commits could be read, and it is older")
             yield replace(task, state=State.UNKNOWN, proof=gap)
 
 
-class _Later:
+class _LaterCommits:
     """The positions of the commits that were made after a task was stated, or last reopened."""
 
-    def __init__(
-        self, item_events: ItemEvents, messages: Sequence[Message], positions: Mapping[str, int]
-    ) -> None:
-        reopened = [
-            event
-            for event in item_events.all("state")
-            if event.text("state") == "open" and not event.body.get("inferred")
-        ]
+    def __init__(self, item_events: ItemEvents, messages: list[Message], positions: dict[str, int]) -> None:
+        by_people = (event for event in item_events.all("state") if not event.body.get("inferred"))
+        reopened = [event for event in by_people if event.text("state") == "open"]
         start = reopened[-1] if reopened else item_events.all("loop")[0]
         moment = moment_of(start.text("said") or start.recorded)
         self._messages = messages
         self._time = moment.timestamp() if moment else float("inf")
         self._start = positions.get(start.text("after") or "")
-        self.has_its_start = self._start is not None
         self._was_said_earlier = start.text("said") is not None
+        self.may_reach_further = self._start is None and len(messages) - 1 in self
 
     def __contains__(self, position: object) -> bool:
         assert isinstance(position, int)

@@ -1,4 +1,4 @@
-"""Finding this project's own agent transcripts, where each client keeps them."""
+"""Finds this project's agent transcripts in each client's folder."""
 
 import hashlib
 import json
@@ -10,13 +10,8 @@ from pathlib import Path
 
 
 def transcripts_of(root: Path) -> list[Path]:
-    found = [
-        *_claude(root),
-        *_codex(root),
-        *_gemini(root),
-        *root.glob(".specstory/history/*.md"),
-        root / ".aider.chat.history.md",
-    ]
+    found = [*_claude(root), *_codex(root), *_gemini(root)]
+    found += [*root.glob(".specstory/history/*.md"), root / ".aider.chat.history.md"]
     return sorted(file for file in found if file.is_file() and not file.is_symlink())
 
 
@@ -25,7 +20,7 @@ def _folder(variable: str, default: str) -> Path:
 
 
 def _claude(root: Path) -> Iterator[Path]:
-    """Its folder names lose their punctuation, so `a-b` and `a/b` share one. The rows say which it is."""
+    """Return Claude Code's. Its folder names make `a-b` and `a/b` alike, so each file's `cwd` is checked."""
     name = re.sub(r"[^A-Za-z0-9]", "-", str(root))[:200]
     files = _folder("CLAUDE_CONFIG_DIR", ".claude").glob(f"projects/{name}*/*.jsonl")
     return (file for file in files if _ran_in(root, file))

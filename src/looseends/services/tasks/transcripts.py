@@ -1,4 +1,4 @@
-"""What a transcript adds to the log. All of it is private."""
+"""Turns a transcript into events for the log, all of them private."""
 
 import hashlib
 from collections.abc import Collection, Iterator, Mapping
@@ -6,8 +6,8 @@ from datetime import date
 from pathlib import Path
 
 from looseends.model.events import Event, ItemEvents, new_event
-from looseends.model.tasks import State, Task
-from looseends.model.threads import Ending, FollowUp, Ledger, LoopKind, ThreadLoop
+from looseends.model.tasks import CLOSED, State, Task
+from looseends.model.threads import FollowUp, Ledger, LoopKind, ThreadLoop
 from looseends.services.ids import id_for
 from looseends.services.lessons.candidates import events_of_corrections
 from looseends.services.tasks.task_list import change, head_of
@@ -17,18 +17,11 @@ from looseends.text.display import counted
 from looseends.threads import follow_up
 from looseends.threads.tasks.status import task_in
 
-_STATES = {
-    Ending.COMPLETED: State.DONE,
-    Ending.ANSWERED: State.DONE,
-    Ending.CANCELLED: State.DROPPED,
-    Ending.SUPERSEDED: State.DROPPED,
-}
-
 
 def events_of_transcript(
     workspace: Workspace, file: Path, warnings: list[str], among: Collection[str] | None = None
 ) -> list[Event]:
-    """Return what is new since it was last read. It can close only the loops `among` these, if given."""
+    """Return the events that are new since the last read. `among` limits which stored tasks it can close."""
     with file.open("rb") as stream:
         digest = hashlib.file_digest(stream, "sha256").hexdigest()[:32]
         size = stream.tell()
@@ -51,7 +44,7 @@ def events_of_transcript(
     is_new = is_overwritten or not readings
     known_bytes = 0 if is_new or among is None else readings[-1].number("size") or 0
     corrections = events_of_corrections(workspace.log, file, place, known_bytes)
-    return [*_Reading(workspace, file, read, stored, is_new).events(), *corrections, mark]
+    return [*_Changes(workspace, file, read, stored, is_new).events(), *corrections, mark]
 
 
 def loops_in_transcript(file: Path) -> dict[str, ThreadLoop]:
@@ -61,7 +54,7 @@ def loops_in_transcript(file: Path) -> dict[str, ThreadLoop]:
 
 
 def _thread_of(file: Path, read: FollowUp) -> str:
-    """A copy of a transcript is the same thread. Without times, only its path tells it from another."""
+    """Return the thread's id: from its first turn, so that copies match, or without a time, from its path."""
     opening = read.opening
     if moment_of(opening.timestamp) is None:
         return id_for(str(file))
@@ -73,18 +66,16 @@ def _by_item(thread: str, ledger: Ledger) -> dict[str, ThreadLoop]:
 
 
 def _earlier_tasks(stored: Mapping[str, ItemEvents], file: Path, thread: str | None) -> dict[str, str]:
-    def is_its_own(loop: Task) -> bool:
-        return loop.transcript == str(file) and thread in (
-            None,
-            stored[loop.id].all("loop")[0].text("thread"),
-        )
+    def is_its_own(task: Task) -> bool:
+        its_thread = stored[task.id].all("loop")[0].text("thread")
+        return task.transcript == str(file) and thread in (None, its_thread)
 
-    loops = (task_in(item_events, date.today()) for item_events in stored.values())
-    waiting = (loop for loop in loops if loop and loop.state not in (State.DONE, State.DROPPED))
-    return {loop.id: loop.text for loop in waiting if loop.kind != LoopKind.QUESTION and not is_its_own(loop)}
+    tasks = (task_in(item_events, date.today()) for item_events in stored.values())
+    waiting = (task for task in tasks if task and task.state not in CLOSED)
+    return {task.id: task.text for task in waiting if task.kind != LoopKind.QUESTION and not is_its_own(task)}
 
 
-class _Reading:
+class _Changes:
     def __init__(
         self, workspace: Workspace, file: Path, read: FollowUp, stored: Mapping[str, ItemEvents], is_new: bool
     ) -> None:
@@ -108,12 +99,8 @@ class _Reading:
     def _opened(self, item: str, loop: ThreadLoop, head: str | None) -> Event:
         moment = moment_of(loop.timestamp)
         day = moment.date() if moment else None
-        fields: dict[str, object] = {
-            "text": loop.quote,
-            "transcript": self._file,
-            "turn": loop.turn,
-            "thread": self._thread,
-        }
+        fields: dict[str, object] = {"text": loop.quote, "transcript": self._file, "turn": loop.turn}
+        fields["thread"] = self._thread
         if loop.kind is LoopKind.DECISION:
             return new_event("claim", item, is_private=True, applied=day, **fields)
         fields |= {"kind": loop.kind, "owner": loop.owner, "condition": loop.condition, "after": head}
@@ -125,21 +112,19 @@ class _Reading:
         if loop.kind is LoopKind.DECISION:
             if loop.closed_how and not item_events.all("verdict"):
                 reason = f"reversed in turn {loop.closed_by_turn} of the same thread"
-                yield new_event(
-                    "verdict", item, is_private=True, status="withdrawn", reason=reason, inferred=True
-                )
+                fields = {"status": "withdrawn", "reason": reason, "inferred": True}
+                yield new_event("verdict", item, is_private=True, **fields)
         elif loop.closed_how:
             reason = f"{loop.closed_how} later in the same thread ({loop.closed_proof})"
-            yield from self._infer(item, _STATES[loop.closed_how], reason, loop.closed_by_turn)
+            yield from self._infer(item, loop.closed_how.state, reason, loop.closed_by_turn)
         elif gap is not None and gap > loop.turn:
-            yield from self._infer(
-                item, State.UNKNOWN, "a later row of its transcript could not be read", gap
-            )
+            reason = "a later row of its transcript could not be read"
+            yield from self._infer(item, State.UNKNOWN, reason, gap)
         elif any(head.text("state") == State.UNKNOWN for head in item_events.heads("state")):
             yield from self._infer(item, State.OPEN, "its transcript has now been read in full", None)
 
     def _carried_out_at_once(self, loops: Mapping[str, ThreadLoop]) -> Iterator[Event]:
-        """What was open where the file once ended may turn out to have been narration, or be rewound."""
+        """Drop the stored tasks that the longer transcript shows to have been narration, or rewound."""
         for item, item_events in self._stored.items():
             stated = item_events.first("loop")
             is_ours = stated and stated.text("thread") == self._thread and item not in loops
@@ -149,10 +134,10 @@ class _Reading:
     def _closed_from_other_threads(self, own: Mapping[str, ThreadLoop]) -> Iterator[Event]:
         for item, (turn, how, evidence) in self._read.closed.items():
             if item not in own and self._is_later_than(self._stored[item]):
-                yield from self._infer(item, _STATES[how], evidence[:500], turn, may_follow_a_person=True)
+                yield from self._infer(item, how.state, evidence[:500], turn, may_follow_a_person=True)
 
     def _is_later_than(self, item_events: ItemEvents) -> bool:
-        """Where times are lacking, what is read later was said later. So is what a transcript has gained."""
+        """Whether this transcript follows the task. Assume so if it has grown, or a time is missing."""
         stated = item_events.all("loop")[0]
         said = moment_of(stated.text("said") if stated.text("transcript") else stated.recorded)
         began = moment_of(self._read.opening.timestamp)
@@ -161,17 +146,13 @@ class _Reading:
     def _infer(
         self, item: str, state: State, reason: str, turn: int | None, may_follow_a_person: bool = False
     ) -> Iterator[Event]:
-        """Reading again never undoes what a person said, nor reopens or repeats a closing."""
+        """Yield a state event, unless it would repeat the state, reopen a task or override a person."""
         item_events = self._stored.get(item, ItemEvents())
         heads = item_events.heads("state")
-        is_settled = any(head.text("state") in (state, State.DONE, State.DROPPED) for head in heads)
-        is_ruled = any(
-            not head.body.get("inferred") and head.text("state") != State.SNOOZED for head in heads
-        )
-        is_asleep = state in (State.OPEN, State.UNKNOWN) and any(
-            head.text("state") == State.SNOOZED for head in heads
-        )
-        if not (is_settled or is_asleep or (is_ruled and not may_follow_a_person)):
-            yield change(
-                item, item_events, state, reason=reason, transcript=self._file, turn=turn, inferred=True
-            )
+        states = {head.text("state") for head in heads}
+        is_settled = not states.isdisjoint((state, *CLOSED))
+        is_ruled = any(not one.body.get("inferred") and one.text("state") != State.SNOOZED for one in heads)
+        is_snoozed = state in (State.OPEN, State.UNKNOWN) and State.SNOOZED in states
+        if not (is_settled or is_snoozed or (is_ruled and not may_follow_a_person)):
+            where = {"transcript": self._file, "turn": turn}
+            yield change(item, item_events, state, reason=reason, **where, inferred=True)

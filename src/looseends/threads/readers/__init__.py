@@ -1,4 +1,4 @@
-"""Telling a transcript's format from its content, and reading it into turns."""
+"""Detects a transcript's format from its content, and reads it into turns."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -23,9 +23,9 @@ from looseends.threads.readers.turn_buffer import TurnBuffer
 from looseends.threads.source import Source
 
 ROW_READERS = (claude_code, codex, openclaw, gemini, messages)
-"""Each has `NAME`, `recognises(row)` and `read(rows, draft)`. The first to recognise a row reads the rest."""
+"""Each has `NAME`, `recognises(row)` and `read(rows, buffer)`. The first to recognise a row reads on."""
 TEXT_READERS = (specstory, aider, claude_export)
-"""Each has `NAME`, `recognises(head)` and `read(lines, draft)`."""
+"""Each has `NAME`, `recognises(head)` and `read(lines, buffer)`."""
 
 _OTHER_DOCUMENT = re.compile(
     r"(?i)\s*+(?:<!doctype|<\?xml|<html|<svg|%PDF|\{\\rtf|#!/|diff --git|-----BEGIN|(?:null|true|false)\s*$"
@@ -36,7 +36,7 @@ _CODE_LINE = re.compile(r"[;{}(]\s*$|\w\(.*\)|\w ?= ?\S|^\s*(?:import|def|class)
 
 
 def read_source(source: Source, buffer: TurnBuffer) -> str:
-    """Read it into the draft, and return the name of its format."""
+    """Read the source into the turn buffer, and return the name of its format."""
     buffer.name = source.name
     format_name = _read_whole_lines(source, buffer)
     if source.has_dropped_a_line:

@@ -39,7 +39,7 @@ def read(lines: Iterable[str], buffer: TurnBuffer) -> None:
 
 
 def _voiced(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """aider ends its own lines with two spaces, which tells them from the model's headings and quotes."""
+    """Yield each line with its author. aider ends its own with two spaces, unlike the model's Markdown."""
     voice = "model"
     marks_its_lines = in_edit = False
     for line in lines:

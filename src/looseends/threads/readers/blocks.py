@@ -37,7 +37,7 @@ def read_results(content: object, buffer: TurnBuffer) -> None:
 
 
 def user_speech_in(output: str) -> str:
-    """An answer to a question, or a refusal with its reason, comes back as the result of a tool."""
+    """Return the user's words in a tool's result: an answer to a question, or the reason for a refusal."""
     if output.startswith(_ANSWERS):
         return "\n\n".join(_ANSWER.findall(output))
     return output.partition("the user said:")[2] if output.startswith(_REFUSAL) else ""

@@ -6,18 +6,7 @@ import re
 from looseends.model.turns import Call
 
 _DETAIL_LIMIT = 300
-_TELLING_KEYS = (
-    "description",
-    "title",
-    "file_path",
-    "path",
-    "skill",
-    "cmd",
-    "command",
-    "pattern",
-    "query",
-    "url",
-)
+_DETAIL_KEYS = "description title file_path path skill cmd command pattern query url".split()
 _FINISHED = ("completed", "done", "cancelled", "canceled")
 _PATCHED_FILE = re.compile(r"\*\*\* (?:Add|Update|Delete) File: ([^\n\\]+)")
 _FAILURE = re.compile(
@@ -31,8 +20,8 @@ def call_of(tool: str, arguments: object, ok: bool | None) -> Call:
     if isinstance(arguments, str):
         arguments = _parsed(arguments)
     if isinstance(arguments, dict):
-        telling = [arguments[key] for key in _TELLING_KEYS if key in arguments] or arguments.values()
-        detail = " ".join([str(value)[:_DETAIL_LIMIT] for value in telling])
+        details = [arguments[key] for key in _DETAIL_KEYS if key in arguments] or arguments.values()
+        detail = " ".join([str(value)[:_DETAIL_LIMIT] for value in details])
         todo = _unfinished(arguments) if "todos" in arguments or "plan" in arguments else None
         command = arguments.get("command") or arguments.get("cmd") or ""
         return Call(tool, detail[:_DETAIL_LIMIT], ok, todo, str(command)[:_DETAIL_LIMIT])
@@ -42,10 +31,8 @@ def call_of(tool: str, arguments: object, ok: bool | None) -> Call:
 
 def looks_successful(output: object) -> bool:
     """Judge a result by how it begins, for formats that have no mark of failure."""
-    return (
-        _FAILURE.search(output[:300] if isinstance(output, str) else json.dumps(output, default=str)[:300])
-        is None
-    )
+    text = output if isinstance(output, str) else json.dumps(output, default=str)
+    return _FAILURE.search(text[:300]) is None
 
 
 def _parsed(arguments: str) -> object:

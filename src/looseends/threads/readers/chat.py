@@ -50,7 +50,7 @@ class _Message:
 
 
 def _plain(line: str) -> str:
-    """Logs that were published as web pages have their angle brackets escaped."""
+    """Strip the tags and entities of a log that was published as a web page."""
     return html.unescape(_TAG.sub("", line)) if "&lt;" in line or line.startswith("<span") else line
 
 
@@ -73,7 +73,7 @@ def _messages(lines: Iterable[str], layout: Layout) -> Iterator[_Message]:
 
 
 def _other_label(layout: Layout, line: str) -> re.Match[str] | None:
-    """A file may name its speakers in two ways, as W3C minutes do."""
+    """Match the second style of speaker label that some files have, as W3C minutes do."""
     if layout is layouts.COLON:
         return label(layouts.IRC, line) or label(layouts.BRACKETS, line)
     found = label(layouts.COLON, line) if layout in (layouts.BRACKETS, layouts.IRC) else None
@@ -81,7 +81,7 @@ def _other_label(layout: Layout, line: str) -> re.Match[str] | None:
 
 
 def _as_spoken(messages: Iterable[_Message]) -> Iterator[_Message]:
-    """A scribe writes `name: words` for what another person says, and `...` when they go on."""
+    """Attribute a scribe's `name: words`, and its `...` continuations, to the named speaker."""
     scribes: set[str] = set()
     speaker_of: dict[str, str] = {}
     for message in messages:

@@ -8,6 +8,7 @@ from looseends.threads.readers.rows import Row
 from looseends.threads.readers.turn_buffer import TurnBuffer
 
 NAME = "claude-code"
+_INTERNAL = ("isMeta", "isCompactSummary", "isSidechain")
 
 
 def recognises(row: Row) -> bool:
@@ -18,7 +19,7 @@ def read(rows: Iterable[Row], buffer: TurnBuffer) -> None:
     seen: set[int] = set()  # hashes, as a long session has many rows
     for row in rows:
         kind = row.get("type")
-        if kind not in ("user", "assistant", "attachment") or _is_no_part_of_the_talk(row):
+        if kind not in ("user", "assistant", "attachment") or any(map(row.get, _INTERNAL)):
             continue
         if isinstance(uuid := row.get("uuid"), str):
             if hash(uuid) in seen:
@@ -28,10 +29,6 @@ def read(rows: Iterable[Row], buffer: TurnBuffer) -> None:
             _read_attachment(row, buffer)
         elif isinstance(message := row.get("message"), dict):
             (_read_user if kind == "user" else _read_assistant)(row, message, buffer)
-
-
-def _is_no_part_of_the_talk(row: Row) -> bool:
-    return bool(row.get("isMeta") or row.get("isCompactSummary") or row.get("isSidechain"))
 
 
 def _read_user(row: Row, message: Row, buffer: TurnBuffer) -> None:

@@ -9,7 +9,7 @@ from looseends.threads.readers.turn_buffer import TurnBuffer
 NAME = "claude-export"
 
 _PROMPTS, _BULLETS = ("> ", "❯ ", "❯\xa0"), ("⏺ ", "● ")
-_FURNITURE = ("✻", "✽", "✶", "✳", "∴", "※", "╭", "│", "╰", "─", "═", "╌", "```", " ▐", "▝")
+_DECORATION = ("✻", "✽", "✶", "✳", "∴", "※", "╭", "│", "╰", "─", "═", "╌", "```", " ▐", "▝")
 _CALL = re.compile(
     r"([\w:.-]+(?: [A-Z]\w+)?|[\w:. -]+ \(MCP\))\(|(?:[\w:. -]+ \(MCP\)|Update Todos|Updated plan)\s*$"
 )
@@ -48,10 +48,10 @@ def read(lines: Iterable[str], buffer: TurnBuffer) -> None:
 def _blocks(lines: Iterable[str]) -> Iterator[list[str]]:
     block: list[str] = []
     for line in lines:
-        if line.startswith(_PROMPTS + _BULLETS + _FURNITURE):
+        if line.startswith(_PROMPTS + _BULLETS + _DECORATION):
             if block:
                 yield block
-            block = [] if line.startswith(_FURNITURE) else [line]
+            block = [] if line.startswith(_DECORATION) else [line]
         elif block:
             block.append(line)
     if block:
@@ -78,8 +78,7 @@ def _unwrapped(lines: list[str]) -> str:
     parts = []
     for line, width_above in zip(lines, [0, *widths], strict=False):
         word = line.strip().partition(" ")[0]
-        was_wrapped = width_above + len(word) + len(_WIDE.findall(word)) + 4 > screen and not _NEW_LINE.match(
-            line
-        )
+        is_too_wide = width_above + len(word) + len(_WIDE.findall(word)) + 4 > screen
+        was_wrapped = is_too_wide and not _NEW_LINE.match(line)
         parts.append(" " + line.strip() if was_wrapped and width_above else "\n" + line.rstrip())
     return "".join(parts)

@@ -10,12 +10,8 @@ from looseends.threads.readers.turn_buffer import TurnBuffer
 
 NAME = "codex"
 
-_SPEECH_EVENTS = {
-    "user_message": Role.USER,
-    "UserMessage": Role.USER,
-    "agent_message": Role.AGENT,
-    "AgentMessage": Role.AGENT,
-}
+_SPEECH_EVENTS = dict.fromkeys(("user_message", "UserMessage"), Role.USER)
+_SPEECH_EVENTS |= dict.fromkeys(("agent_message", "AgentMessage"), Role.AGENT)
 _SPEECH_ITEMS = {"user": Role.USER, "assistant": Role.AGENT}
 _TOOL_EVENTS = ("exec_command_end", "patch_apply_end", "CommandExecution", "FileChange", "McpToolCall")
 
@@ -61,6 +57,5 @@ def _read_other_event(event: Row, buffer: TurnBuffer) -> None:
             if isinstance(changes, dict):
                 buffer.call("apply_patch", " ".join(changes), key, ok)
             else:
-                buffer.call(
-                    event.get("tool", "shell"), event.get("command") or event.get("arguments"), key, ok
-                )
+                arguments = event.get("command") or event.get("arguments")
+                buffer.call(event.get("tool", "shell"), arguments, key, ok)

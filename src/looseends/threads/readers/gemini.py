@@ -31,7 +31,7 @@ def read(rows: Iterable[Row], buffer: TurnBuffer) -> None:
                 buffer.rewind(key)
             case {"$patch": {"removeIds": list(keys)}}:
                 for key in keys:
-                    buffer.unsay(str(key))
+                    buffer.erase(str(key))
 
 
 def _read_calls(calls: object, buffer: TurnBuffer) -> None:

@@ -1,4 +1,4 @@
-"""Telling what somebody said from what their client, a hook or a model's reasoning put beside it."""
+"""Removes from a message the text that a client, a hook or a model's reasoning injected."""
 
 import re
 

@@ -26,16 +26,8 @@ HEADING = re.compile(r"(?i)#{1,4} (?P<speaker>user|human|assistant|claude|chatgp
 COLON = re.compile(rf"(?:{STAMP}[ \t](?:- )?)? *{_NAME}:(?:\s|$)")
 
 # A colon or a bold word is a weak sign of a speaker: messages are full of them.
-_WEIGHTS = {
-    IRC: 2,
-    COLUMNS: 2,
-    BRACKETS: 2,
-    EMPHASIS: 2,
-    NAME_AND_TIME: 4,
-    HEADING: 4,
-    NAME_IN_BOLD: 1,
-    COLON: 1,
-}
+_WEIGHTS = {IRC: 2, COLUMNS: 2, BRACKETS: 2, EMPHASIS: 2, NAME_AND_TIME: 4, HEADING: 4}
+_WEIGHTS |= {NAME_IN_BOLD: 1, COLON: 1}
 _NOT_NAMES = frozenset(LINE_CUES.words("label"))
 _LINES_SAMPLED = 600
 _TITLE_LINES = 3

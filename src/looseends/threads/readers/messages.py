@@ -16,9 +16,8 @@ _NOT_SPEAKERS = ("system", "developer", "tool", "function")
 def recognises(row: Row) -> bool:
     has_speaker = "role" in row or "speaker" in row
     has_text = "content" in row or "text" in row
-    return (has_speaker and (has_text or "tool_calls" in row or "parts" in row)) or (
-        has_text and "type" not in row
-    )
+    has_content = has_text or "tool_calls" in row or "parts" in row
+    return (has_speaker and has_content) or (has_text and "type" not in row)
 
 
 def read(rows: Iterable[Row], buffer: TurnBuffer) -> None:

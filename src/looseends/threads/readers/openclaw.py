@@ -39,8 +39,6 @@ def read(rows: Iterable[Row], buffer: TurnBuffer) -> None:
                 buffer.say(Role.AGENT, _REPLY_TAG.sub("", text_of(content)), timestamp=when)
                 read_calls(content, buffer)
             case {"role": "toolResult", "toolCallId": key} as message:
-                details = message.get("details")
-                failed = isinstance(details, dict) and (
-                    details.get("exitCode") or details.get("status") == "error"
-                )
+                details = found if isinstance(found := message.get("details"), dict) else {}
+                failed = details.get("exitCode") or details.get("status") == "error"
                 buffer.result(key, not (failed or message.get("isError")))

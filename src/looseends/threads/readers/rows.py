@@ -32,18 +32,14 @@ def start_of_json(head: str) -> int | None:
     above = [line for line in head[: found.start()].split("\n") if line.strip()]
     is_pasted_into_a_message = bool(above) and layout_of(above[0]) is not None
     is_transcript = re.search(r'"(?:role|speaker|sessionId|payload)"', head) is not None
-    return (
-        found.start()
-        if not above or (len(above) < 3 and is_transcript and not is_pasted_into_a_message)
-        else None
-    )
+    follows_a_title = len(above) < 3 and is_transcript and not is_pasted_into_a_message
+    return found.start() if not above or follows_a_title else None
 
 
 def rows_of(source: Source, start: int, skip: Callable[[], None]) -> Iterator[Row]:
     head = source.head[start:].lstrip()
-    is_document = (
-        head[0] == "[" or head.partition("\n")[0].rstrip()[-1] in "{[," or _ONE_LINE_DOCUMENT.match(head)
-    )
+    first_line = head.partition("\n")[0].rstrip()
+    is_document = head[0] == "[" or first_line[-1] in "{[," or _ONE_LINE_DOCUMENT.match(head)
     values = _Document(source, start).values() if is_document else _values_by_line(source)
     for value in values:
         if isinstance(value, dict):
@@ -67,7 +63,7 @@ def _values_by_line(source: Source) -> Iterator[Any]:
         try:
             value = decode(line)
         except (ValueError, RecursionError):
-            value = _mended(line)
+            value = _repaired(line)
             if value is None:
                 yield from (_UNREADABLE,) if line.strip() else ()
                 continue
@@ -79,8 +75,8 @@ def _is_bookkeeping(line: str) -> bool:
     return found is not None and line.count("{", 0, found.start()) == 1 and line.endswith("}")
 
 
-def _mended(line: str) -> Any:
-    """A row may be sound but for a mark from a joined file, zeros from a crash, or a comma."""
+def _repaired(line: str) -> Any:
+    """Parse a row without a leading BOM, NULs from a crash, or a trailing comma. None means it is invalid."""
     try:
         return _DECODER.decode(line.lstrip("\ufeff\0").rstrip(", "))
     except (ValueError, RecursionError):

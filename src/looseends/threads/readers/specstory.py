@@ -22,9 +22,8 @@ _REASONING = re.compile(r"(?s)<think>.*?(?:</think>|\Z)")
 
 
 def recognises(head: str) -> bool:
-    return _HEADER.search(head) is not None and (
-        "SpecStory" in head[:2000] or head.count("\n_**") > 1 or head.startswith("_**")
-    )
+    has_marks = "SpecStory" in head[:2000] or head.count("\n_**") > 1 or head.startswith("_**")
+    return has_marks and _HEADER.search(head) is not None
 
 
 def read(lines: Iterable[str], buffer: TurnBuffer) -> None:
@@ -38,7 +37,7 @@ def read(lines: Iterable[str], buffer: TurnBuffer) -> None:
         elif header[1] == "User":
             if not follows_a_command:  # the client writes the command's own prompt out as the next turn
                 buffer.say(Role.USER, body, timestamp=when)
-            follows_a_command = "<command-message>" in body and body.lstrip().startswith("<command-message>")
+            follows_a_command = body.lstrip().startswith("<command-message>")
         else:
             follows_a_command = False
             _read_reply(_REASONING.sub("", body), when, buffer)
@@ -73,10 +72,7 @@ def _read_step(step: str, buffer: TurnBuffer) -> None:
     named = _TOOL_NAME.search(step, 0, 300)
     tool = named[named.lastindex or 0] if named else "tool"
     detail = " ".join(_MARKUP.sub(" ", step[:800]).partition("\n```")[0].partition("\nResult:")[0].split())
-    todos = [
-        {"content": text, "status": "completed" if mark == "x" else "pending"}
-        for mark, text in _TODO.findall(step)
-    ]
+    todos = [{"content": text, "status": "done" if mark == "x" else ""} for mark, text in _TODO.findall(step)]
     arguments = {"todos": todos} if "todo" in tool.lower() else detail
     buffer.call(tool, arguments, ok=_FAILED.search(step, 0, 3000) is None)
     if result := _RESULT.search(step):

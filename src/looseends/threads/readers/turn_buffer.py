@@ -1,4 +1,4 @@
-"""Turns in the making. A result, a rewrite or a rewind comes later in the file than what it changes."""
+"""The turn buffer: holds recent turns, which a later result, rewrite or rewind may still change."""
 
 from collections import deque
 from collections.abc import Callable
@@ -99,7 +99,7 @@ class TurnBuffer:
             turn.calls[key] = Call(tool, detail, ok and was_ok is not False, todo, command)
         return turn is not None
 
-    def unsay(self, key: object) -> None:
+    def erase(self, key: object) -> None:
         if key in self._turn_with_key:
             self._turn_with_key[key].text = ""
 
@@ -131,10 +131,8 @@ class TurnBuffer:
 
     def _pass_on(self) -> None:
         turn = self._forget(self._held.popleft())
-        calls = tuple(turn.calls.values())
-        self._on_turn(
-            Turn(turn.number, turn.speaker, turn.role, turn.text, calls, turn.is_interim, turn.timestamp)
-        )
+        said = turn.number, turn.speaker, turn.role, turn.text
+        self._on_turn(Turn(*said, tuple(turn.calls.values()), turn.is_interim, turn.timestamp))
 
     def _forget(self, turn: _Held) -> _Held:
         self._turn_with_key.pop(turn.key, None)

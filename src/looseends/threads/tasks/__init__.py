@@ -1,1 +1,1 @@
-"""Loops that outlive their conversation: when they fall due, where they stand, and what closes them."""
+"""Stored tasks: their state, and the commits that close them."""

@@ -43,7 +43,7 @@ class Commits:
         return max((one for one in (*naming, *self._doing(topic_of(text))) if one in eligible), default=None)
 
     def _doing(self, task: Topic) -> Iterator[int]:
-        """The subject has to name every thing in the task, and do to it what the task says."""
+        """Yield the commits whose subject names every thing in the task, with a matching verb."""
         rarest = min(task.things, key=lambda thing: len(self._about.get(thing, ())), default="")
         for position in self._about.get(rarest, ()):
             done = self._topics[position]

@@ -1,4 +1,4 @@
-"""Where a remembered task stands, by its events."""
+"""Computes a task's state from its events."""
 
 from datetime import date
 
@@ -35,7 +35,7 @@ def task_in(item_events: ItemEvents, today: date) -> Task | None:
 
 
 def ruling_heads(item_events: ItemEvents) -> list[Event]:
-    """What a person said counts for more than what was inferred from a transcript at the same time."""
+    """Return the current state events. A person's take precedence over concurrent inferred ones."""
     heads = item_events.heads("state")
     return [head for head in heads if not head.body.get("inferred")] or heads
 
@@ -50,7 +50,6 @@ def _state(event: Event, today: date) -> State:
 
 
 def _proof(event: Event) -> Proof:
-    text = (
-        event.text("reason") or f"marked {event.text('state')} by {event.text('by')} on {event.recorded[:10]}"
-    )
+    marked = f"marked {event.text('state')} by {event.text('by')} on {event.recorded[:10]}"
+    text = event.text("reason") or marked
     return Proof(text, event.text("commit"), transcript=event.text("transcript"), turn=event.number("turn"))
