@@ -150,11 +150,11 @@ def measure_the_server(db: Database) -> None:
     address, logins = parse_address(db.url), []
     for _ in range(21):
         started = time.perf_counter()
-        with Connection(address, patience=30) as connection:
+        with Connection(address, timeout=30) as connection:
             Remote(connection, "load", with_private=True).head()
         logins.append(time.perf_counter() - started)
     print(f"logging in and asking for news: {statistics.median(logins) * 1000:.0f} ms")
-    with Connection(address, patience=30) as connection:
+    with Connection(address, timeout=30) as connection:
         remote = Remote(connection, "load", with_private=True)
         for size in (10, 1000):
             pushes = []

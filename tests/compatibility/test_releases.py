@@ -65,7 +65,7 @@ def test_each_answer_holds_what_the_release_answered(chapter, tmp_path, request)
             f"{title_of(step)}: {loss}{player.complaint}"
             for step in json.loads(chapter.read_bytes())
             for loss in losses(step["answer"], player.take(step))
-                if not loss.endswith(CORRECTED)
+            if not loss.endswith(CORRECTED)
         ]
     assert not lost, "\n".join(lost)
 

@@ -10,7 +10,7 @@ import pytest
 
 from looseends.evaluation.trials.model import Tally, Trial
 from looseends.evaluation.trials.promotion import Case, judge, risk_at
-from looseends.model.lessons import Because, Lesson, Trigger, TriggerKind
+from looseends.model.lessons import Lesson, Rationale, Trigger, TriggerKind
 
 LESSON = Lesson("0", "Use make ship.", Trigger(TriggerKind.PROMPT, "deploy"), occasion="Deploy it.")
 SIMULATION = Path(__file__).parents[2] / "benchmarks" / "lesson_simulation.py"
@@ -46,7 +46,7 @@ def test_what_a_trial_leads_to(tried, expected):
 
 def test_nothing_is_promoted_or_retired_on_anybodys_word():
     assert verdict() == "not_enough_evidence: stated untested hook untested"
-    assert verdict(because=Because.CANNOT_KNOW) == "not_enough_evidence: stated cannot_know hook untested"
+    assert verdict(because=Rationale.CANNOT_KNOW) == "not_enough_evidence: stated cannot_know hook untested"
     assert verdict(misses=2, occasion="") == "not_enough_evidence: observed missed hook untested"
     assert verdict(occasion="") == "not_enough_evidence: no_occasion untested hook untested"
 

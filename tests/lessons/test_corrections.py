@@ -38,7 +38,7 @@ def proposals(repo):
     with open_workspace(repo.root) as home:
         events = [
             event
-            for item_events in home.log.holding("lesson").values()
+            for item_events in home.log.with_types("lesson").values()
             for event in item_events.all("lesson")
         ]
     return [event for event in events if event.body.get("candidate")]

@@ -60,7 +60,7 @@ def test_bad_input_writes_nothing(le, arguments, message):
 
 
 def test_a_decision_is_not_done(le):
-    assert "looseends accept" in le.refuses("done", le.id("propose", "Use Go"))
+    assert "looseends decision accept" in le.refuses("done", le.id("propose", "Use Go"))
 
 
 def test_a_finding_is_not_done(repo, le):

@@ -30,7 +30,7 @@ def test_the_first_format_still_opens(le):
         assert [one.text("subject") for one in dismissals_in(log)] == ["run.sh"]
         assert [(one.unprompted.failed, one.delivered.passed) for one in trials_in(log)] == [(1, 1)]
         assert [one.note for one in misses_in(log)] == ["It ran make deploy"]
-        transcripts = log.holding("reading").values()
+        transcripts = log.with_types("reading").values()
         assert [
             (one.first("reading").number("turns"), len(one.all("correction"))) for one in transcripts
         ] == [(4, 1)] * 2

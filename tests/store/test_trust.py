@@ -86,7 +86,7 @@ def test_forgetting_after_a_stranger_lasts(repo, le, check_out_a_branch):
 def test_the_shared_part_of_a_log_has_the_same_access(repo, check_out_a_branch):
     check_out_a_branch("decide", "Use Postgres")
     with open_workspace(repo.root, access=AGENT) as agent, open_workspace(repo.root) as person:
-        assert [len(shared_part(home).log.holding("claim")) for home in (agent, person)] == [0, 1]
+        assert [len(shared_part(home).log.with_types("claim")) for home in (agent, person)] == [0, 1]
 
 
 RECORD = {

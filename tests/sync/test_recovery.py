@@ -31,7 +31,7 @@ def sync_in_a_thread(host, url, wait=lambda: None):
 
 def test_first_syncs_may_race_to_make_the_schema(db):
     def set_up(wait):
-        with Connection(parse_address(db.url), patience=30) as connection:
+        with Connection(parse_address(db.url), timeout=30) as connection:
             wait()
             return Remote(connection, "acme", with_private=False).push([])
 

@@ -65,11 +65,11 @@ def test_a_later_sync_looks_only_at_what_is_new(db, ann, bob, monkeypatch):
 @pytest.mark.parametrize(("projects", "each"), [(1, 20), (100, 1)])
 def test_a_push_reads_few_rows_whatever_the_servers_statistics_say(db, projects, each):
     events = [strangers(type, f"{type}{number}") for number in range(250) for type in ("loop", "forget")]
-    with Connection(parse_address(db.url), patience=30) as connection:
+    with Connection(parse_address(db.url), timeout=30) as connection:
         for number in range(projects):
             Remote(connection, f"old {number}", with_private=False).push(events[number:][:each])
     db.sql("VACUUM ANALYZE looseends.events")
-    with Connection(parse_address(db.url), patience=30) as connection:
+    with Connection(parse_address(db.url), timeout=30) as connection:
         remote = Remote(connection, "new", with_private=False)
         connection.ask("BEGIN")
         assert remote.push(events) == len(events)

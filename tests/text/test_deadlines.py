@@ -66,3 +66,11 @@ def test_a_keep_can_end_tomorrow(le, until):
 @pytest.mark.parametrize("until", ["2020-Mar-45", "2027-02-30", "03/04/2027", "Mar-45", "the big launch", ""])
 def test_what_only_looks_like_a_date_is_refused(le, until):
     assert "neither a date nor a tag" in le.refuses("keep", "old_name", "--reason", "x", "--until", until)
+
+
+@pytest.mark.parametrize(("until", "is_said"), [("v2.0", True), ("v1.0", False), ("2999-01-01", False)])
+def test_a_tag_that_does_not_exist_yet_is_said_to_be_one(repo, le, until, is_said):
+    repo.commit({"a.md": "a"})
+    repo.git("tag", "v1.0")
+    done = le.run("keep", "old_name", "--reason", "still called", "--until", until)
+    assert (done.status, "is read as a tag" in done.err) == (0, is_said)

@@ -16,8 +16,8 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 def serve():
     running = []
 
-    def start(folder, patience=math.inf):
-        server = Server(Project(folder, patience))
+    def start(folder, timeout=math.inf):
+        server = Server(Project(folder, timeout))
         running.append((server, threading.Thread(target=server.run)))
         running[-1][1].start()
         return Client(server.address)

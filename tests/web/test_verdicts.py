@@ -156,7 +156,7 @@ def test_of_two_tabs_that_rule_at_once_one_wins(le, ui):
 
 def test_where_reading_is_slow_verdicts_do_not_wait_for_it(le, repo, serve):
     ids = [le.id("add", f"Task {number}") for number in range(3)]
-    ui = serve(repo.root, patience=0)
+    ui = serve(repo.root, timeout=0)
     page = ui.get()
     late = le.id("add", "Task 3")
     page = ui.send(page.form(ids[0]), act="done")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from looseends.audit.intent import Intent
-from looseends.audit.model import Artifact, ArtifactKind, Footing, Terminator
+from looseends.audit.model import Artifact, ArtifactKind, LoadTrigger, ReferenceKind
 from looseends.audit.routes import first_unread_line
 from looseends.audit.survey import Survey, is_archived, is_vendored
 from looseends.model.decisions import Decision, Status
@@ -24,7 +24,7 @@ def artifacts_in(survey: Survey, intent: Intent, records: Sequence[Decision]) ->
     imported = {
         route.chain[-1]: ArtifactKind.INSTRUCTIONS
         for route in survey.all_routes()
-        if route.footing is Footing.IMPORT and not is_vendored(route.entry.path)
+        if route.footing is ReferenceKind.IMPORT and not is_vendored(route.entry.path)
     }
     for path, kind in (imported | survey.artifacts).items():
         artifact = _artifact(survey, intent, path, kind, statuses.get(path, set()))
@@ -47,17 +47,19 @@ def _artifact(
         why = exemption or _why_not(survey, path)
         return Artifact(path, kind, False, why=why, is_complaint=evidence is not None, evidence=evidence)
     terminator = best.entry.terminator
-    if terminator is Terminator.MANUAL:
+    if terminator is LoadTrigger.MANUAL:
         why = "it has no trigger, so it loads only when a user attaches it"
         why = f"only {best.entry.path} leads to it, and that has no trigger" if best.hops else why
         return Artifact(path, kind, False, terminator, best.chain, best.footing, why=why)
-    hosts = [name for name, one in routes.items() if name and one.entry.terminator is not Terminator.MANUAL]
+    hosts = [name for name, one in routes.items() if name and one.entry.terminator is not LoadTrigger.MANUAL]
     return Artifact(path, kind, True, terminator, best.chain, best.footing, tuple(sorted(hosts)))
 
 
 def delivered(survey: Survey, path: str, kind: ArtifactKind) -> Artifact:
     chain = (next(iter(survey.our_hooks.values())), path)
-    return Artifact(path, kind, True, Terminator.HOOK, chain, Footing.LOADED, tuple(sorted(survey.our_hooks)))
+    return Artifact(
+        path, kind, True, LoadTrigger.HOOK, chain, ReferenceKind.LOADED, tuple(sorted(survey.our_hooks))
+    )
 
 
 def _as_link(survey: Survey, target: Artifact, name: str) -> Artifact:

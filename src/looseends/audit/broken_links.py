@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from looseends.audit.graph import imported, path_in
 from looseends.audit.hosts import HOSTS
-from looseends.audit.model import BrokenLink, Footing
+from looseends.audit.model import BrokenLink, ReferenceKind
 from looseends.audit.references import Reference
 from looseends.audit.routes import HISTORIES
 from looseends.audit.survey import Survey, is_archived, is_vendored
@@ -31,8 +31,10 @@ def broken_links_in(survey: Survey, ignored: set[str]) -> Iterator[BrokenLink]:
         lines = enumerate(survey.tree.text(source).split("\n"), 1)
         hedged = {number for number, line in lines if ("[" in line or "@" in line) and _HEDGE.search(line)}
         for reference in survey.graph.references(source):
-            is_import = reference.footing is Footing.IMPORT and source in importing
-            must_resolve = (is_import or reference.footing is Footing.LINK) and reference.line not in hedged
+            is_import = reference.footing is ReferenceKind.IMPORT and source in importing
+            must_resolve = (
+                is_import or reference.footing is ReferenceKind.LINK
+            ) and reference.line not in hedged
             if must_resolve and _is_broken(survey, source, reference):
                 suggestion = _namesake(survey.tree, reference)
                 yield BrokenLink(source, reference.line, reference.target, is_import, suggestion)
@@ -50,7 +52,7 @@ def _is_broken(survey: Survey, source: str, reference: Reference) -> bool:
     tree, path = survey.tree, path_in(reference.target)
     if not path or _ELSEWHERE.match(path) or _PLACEHOLDER.search(path):
         return False
-    if reference.footing is Footing.IMPORT:
+    if reference.footing is ReferenceKind.IMPORT:
         is_file = path.endswith(_IMPORTABLE) or (path.startswith(("./", "../")) and _FILE.search(path))
         place = join(posixpath.dirname(source), path)
         return bool(is_file) and not imported(tree, source, path) and not tree.may_have(place)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from looseends.audit import globs
-from looseends.audit.model import Footing
+from looseends.audit.model import ReferenceKind
 from looseends.audit.references import Reference, mentions_in, references_in
 from looseends.audit.tree import MARKDOWN, Tree, folders_of, join, stem_of
 
@@ -29,7 +29,7 @@ _DEEPEST_ROOT = 12
 @dataclass(frozen=True)
 class Edge:
     target: str
-    footing: Footing
+    footing: ReferenceKind
     line: int = 1
 
 
@@ -52,7 +52,7 @@ class Graph:
         """Return the edges of a command or a script, including every file that its patterns match."""
         mentions = mentions_in(text)
         patterns = (pattern for pattern in _patterns_in(mentions) if pattern.endswith(MARKDOWN))
-        matched = (Edge(path, Footing.MENTION) for one in patterns for path in self._matched(one))
+        matched = (Edge(path, ReferenceKind.MENTION) for one in patterns for path in self._matched(one))
         return [*self._resolved(source, mentions), *matched]
 
     def covered_by(self, source: str) -> set[str]:
@@ -75,26 +75,26 @@ class Graph:
         edges = [*self._resolved(source, references), *self._by_name(source)]
         if skill := self.skill_of(source):  # in a skill, `references/<language>.md` is specific enough
             for pattern in _patterns_in(references):
-                edges += (Edge(path, Footing.MENTION) for path in self._matched(pattern, f"{skill}/"))
+                edges += (Edge(path, ReferenceKind.MENTION) for path in self._matched(pattern, f"{skill}/"))
         return edges
 
     def _resolved(self, source: str, references: Sequence[Reference]) -> Iterator[Edge]:
         bases = self.bases_of(source)
-        linked = {path_in(one.target) for one in references if one.footing is Footing.LINK}
+        linked = {path_in(one.target) for one in references if one.footing is ReferenceKind.LINK}
         for reference in references:
             path, footing = path_in(reference.target), reference.footing
-            if footing is Footing.IMPORT:
+            if footing is ReferenceKind.IMPORT:
                 if target := imported(self._tree, source, path):
                     yield Edge(target, footing, reference.line)
                     continue
-                footing = Footing.MENTION
+                footing = ReferenceKind.MENTION
             if "//" in path:
                 path = url[1] if (url := _URL_PATH.search(path)) else ""
             if not path.strip("./"):
                 continue
             targets = self._at(source, path, bases)
             if targets is None and (path not in linked or _UNKNOWN_START.match(path)):  # or it is broken
-                targets, footing = self._by_tail(source, path), Footing.MENTION
+                targets, footing = self._by_tail(source, path), ReferenceKind.MENTION
             yield from (Edge(target, footing, reference.line) for target in targets or ())
 
     def _at(self, source: str, path: str, bases: list[str]) -> list[str] | None:
@@ -133,13 +133,13 @@ class Graph:
         """Yield the files named as "ADR-12", or by their stem in a text that names their folder."""
         text = self._tree.text(source)
         for number in set(re.findall(r"(?i)\bADR[-_ #]{0,2}(\d{1,5})\b", text)):
-            yield from (Edge(path, Footing.MENTION) for path in self._by_number.get(int(number), ()))
+            yield from (Edge(path, ReferenceKind.MENTION) for path in self._by_number.get(int(number), ()))
         words = set(re.findall(r"[\w-]+", text))
         skill = self.skill_of(source)
         for folder, paths in self._beside.items():
             is_in_skill = skill and f"{folder}/".startswith(f"{skill}/")
             if is_in_skill or source in self.folder_pointers.get(folder, ()):
-                yield from (Edge(path, Footing.MENTION) for path in paths if _is_named(path, words))
+                yield from (Edge(path, ReferenceKind.MENTION) for path in paths if _is_named(path, words))
 
     def skill_of(self, path: str) -> str | None:
         return next((up for up in folders_of(path) if f"{up}/SKILL.md" in self._tree.files), None)

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from looseends.audit.model import Footing, IncompleteIndex
+from looseends.audit.model import IncompleteIndex, ReferenceKind
 from looseends.audit.survey import Survey, is_archived
 from looseends.audit.tree import stem_of
 
@@ -24,7 +24,7 @@ def incomplete_indexes_in(survey: Survey) -> Iterator[IncompleteIndex]:
         if index == real and folder in folders and (kind := _INDEX.fullmatch(name)):
             files = folders[folder]
             edges = survey.graph.edges(index)
-            linked = {edge.target for edge in edges if edge.footing is not Footing.MENTION}
+            linked = {edge.target for edge in edges if edge.footing is not ReferenceKind.MENTION}
             named = survey.graph.targets(index)
             text = survey.tree.text(index).lower()
             omitted = tuple(path for path in files if path not in named and stem_of(path).lower() not in text)

@@ -10,7 +10,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from looseends.audit import voice
-from looseends.audit.model import Evidence, Terminator
+from looseends.audit.model import Evidence, LoadTrigger
 from looseends.audit.survey import Survey
 from looseends.audit.tree import stem_of
 
@@ -111,7 +111,7 @@ class Intent:
         counts: dict[str, Counter[bool]] = defaultdict(Counter)
         for path in self._survey.artifacts:
             starts = {route.entry.terminator for route in self._survey.routes_to(path).values()}
-            counts[posixpath.dirname(path)][bool(starts - {Terminator.MANUAL})] += 1
+            counts[posixpath.dirname(path)][bool(starts - {LoadTrigger.MANUAL})] += 1
         return counts
 
     @cached_property

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from looseends.audit import builds, globs
 from looseends.audit.artifacts import delivered
-from looseends.audit.model import Artifact, ArtifactKind, DeadGlob, Evidence, Footing, Terminator
+from looseends.audit.model import Artifact, ArtifactKind, DeadGlob, Evidence, LoadTrigger, ReferenceKind
 from looseends.audit.survey import Survey
 from looseends.model.lessons import Lesson, TriggerKind
 
@@ -31,7 +31,7 @@ def artifact_of(survey: Survey, lesson: Lesson) -> Artifact:
     if trigger.kind is TriggerKind.CHECK:
         if step := builds.running(trigger.pattern, survey.steps):
             chain = (*step.chain, path)
-            return Artifact(path, ArtifactKind.LESSON, True, Terminator.BUILD, chain, Footing.LOADED)
+            return Artifact(path, ArtifactKind.LESSON, True, LoadTrigger.BUILD, chain, ReferenceKind.LOADED)
         return unreached(f"neither CI nor a git hook runs `{trigger.pattern}`")
     if any(dead_globs(survey, [lesson])):
         return unreached("its glob matches no file")

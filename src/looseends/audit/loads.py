@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from looseends.audit import lesson_chains
 from looseends.audit.hosts.host import Host
-from looseends.audit.model import Load, LoadedFile, Terminator, Truncation
+from looseends.audit.model import Load, LoadedFile, LoadTrigger, Truncation
 from looseends.audit.references import COMMENT
 from looseends.audit.routes import Route, first_unread_line
 from looseends.audit.survey import Survey, is_vendored
@@ -16,7 +16,7 @@ def load_of(survey: Survey, host: Host, ours: Sequence[Lesson]) -> Load:
     shares = {
         path: LoadedFile(route.chain[0] if route.hops == 0 else path, tokens_in(_text(survey, host, route)))
         for path, route in survey.routes[host.name].items()
-        if route.entry.terminator is Terminator.ALWAYS and route.is_in_context
+        if route.entry.terminator is LoadTrigger.ALWAYS and route.is_in_context
     }
     for entry in survey.entries[host.name]:
         if entry.listing:

@@ -15,7 +15,7 @@ class ArtifactKind(StrEnum):
     LESSON = "lesson"
 
 
-class Terminator(StrEnum):
+class LoadTrigger(StrEnum):
     """What loads the first file of a chain, most reliable first."""
 
     ALWAYS = "always"
@@ -29,7 +29,7 @@ class Terminator(StrEnum):
     """A rule without a trigger, which waits for a user to attach it."""
 
 
-class Footing(StrEnum):
+class ReferenceKind(StrEnum):
     """The weakest reference in a chain, strongest first. From `LINK` on, the agent must choose to look."""
 
     LOADED = "loaded"
@@ -61,10 +61,10 @@ class Artifact:
     """For a lesson, `lesson:` and its id."""
     kind: ArtifactKind
     reached: bool
-    terminator: Terminator | None = None
+    terminator: LoadTrigger | None = None
     chain: tuple[str, ...] = ()
     """From the file that fires to the artifact itself."""
-    footing: Footing | None = None
+    footing: ReferenceKind | None = None
     hosts: tuple[str, ...] = ()
     """The hosts that reach it."""
     why: str | None = None

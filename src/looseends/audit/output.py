@@ -4,18 +4,27 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 
-from looseends.audit.model import Artifact, Audit, BrokenLink, DeadGlob, Evidence, Footing, Load, Terminator
+from looseends.audit.model import (
+    Artifact,
+    Audit,
+    BrokenLink,
+    DeadGlob,
+    Evidence,
+    Load,
+    LoadTrigger,
+    ReferenceKind,
+)
 from looseends.render.terminal import Ink
 from looseends.text.display import counted, printable
 
 TERMINATORS = {
-    Terminator.ALWAYS: "in every session",
-    Terminator.PATH: "when the work touches its files",
-    Terminator.HOOK: "by a hook",
-    Terminator.DESCRIPTION: "when the agent picks it by its description",
-    Terminator.BUILD: "by a build step",
-    Terminator.COMMAND: "when a user types its command",
-    Terminator.MANUAL: "only when a user attaches it",
+    LoadTrigger.ALWAYS: "in every session",
+    LoadTrigger.PATH: "when the work touches its files",
+    LoadTrigger.HOOK: "by a hook",
+    LoadTrigger.DESCRIPTION: "when the agent picks it by its description",
+    LoadTrigger.BUILD: "by a build step",
+    LoadTrigger.COMMAND: "when a user types its command",
+    LoadTrigger.MANUAL: "only when a user attaches it",
 }
 EVIDENCE = {
     Evidence.NAMED: "you asked about it",
@@ -28,7 +37,7 @@ EVIDENCE = {
     Evidence.NO_SUCH_FOLDER: "there is no such folder",
     Evidence.FILES_GONE: "its files were moved or deleted",
 }
-_WEAK = (Footing.LINK, Footing.MENTION)
+_WEAK = (ReferenceKind.LINK, ReferenceKind.MENTION)
 _ROWS_SHOWN = 8  # of each list, without --all
 _LARGEST_SHOWN = 3
 
@@ -45,7 +54,7 @@ def as_text(audit: Audit, colour: bool, everything: bool) -> str:
     blocks += (
         _block(ink.strong, title, rows, everything) for title, rows in _facts(audit, everything) if rows
     )
-    hint = "" if everything else " To see each chain: looseends audit --all"
+    hint = "" if everything else " To see each chain: looseends agent audit --all"
     return "\n\n".join([*blocks, ink.strong(summary(audit)) + hint])
 
 
@@ -78,7 +87,7 @@ def _complaints(audit: Audit) -> Iterator[tuple[str, list[str]]]:
 
 def _facts(audit: Audit, everything: bool) -> Iterator[tuple[str, list[str]]]:
     for terminator, phrase in TERMINATORS.items():
-        if everything or terminator is Terminator.MANUAL:
+        if everything or terminator is LoadTrigger.MANUAL:
             started = [one for one in audit.artifacts if one.terminator is terminator]
             pointed_to = [_chain(one) for one in started if one.footing in _WEAK]
             yield f"Loaded {phrase}", [_chain(one) for one in started if one.footing not in _WEAK]
@@ -134,7 +143,7 @@ def _broken(link: BrokenLink) -> str:
 
 
 def _chain(artifact: Artifact) -> str:
-    footing = "" if artifact.footing is Footing.LOADED else f"by {artifact.footing}"
+    footing = "" if artifact.footing is ReferenceKind.LOADED else f"by {artifact.footing}"
     aside = "; ".join(filter(None, (footing, ", ".join(artifact.hosts))))
     return " → ".join(artifact.chain) + (f"  ({aside})" if aside else "")
 

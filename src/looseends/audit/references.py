@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from looseends.audit.model import Footing
+from looseends.audit.model import ReferenceKind
 from looseends.audit.page import Page
 
 COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
@@ -30,7 +30,7 @@ _SAMPLE = re.compile(r"^\s*@\S+\s*$|\[[^\[\]]*\]\([^()]*\)")
 class Reference:
     target: str
     line: int
-    footing: Footing
+    footing: ReferenceKind
 
 
 def references_in(page: Page) -> list[Reference]:
@@ -51,7 +51,11 @@ def references_in(page: Page) -> list[Reference]:
             start += part.type in ("softbreak", "hardbreak")  # a break inside a code span leaves no token
             for target, marked in _marked(part):
                 line = next((at for at in range(start, span.stop) if target in unquote(lines[at])), start)
-                footing = Footing.MENTION if marked is Footing.LINK and line in meant_as_samples else marked
+                footing = (
+                    ReferenceKind.MENTION
+                    if marked is ReferenceKind.LINK and line in meant_as_samples
+                    else marked
+                )
                 found.append(Reference(target, page.skipped + line + 1, footing))
     shown = "\n".join(_SAMPLE.sub("", line) if at in samples else line for at, line in enumerate(lines))
     shown = COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), shown)
@@ -67,7 +71,7 @@ def mentions_in(text: str, first_line: int = 1) -> list[Reference]:
             word = word.strip("*") if word.startswith("**") or word.endswith(".md**") else word
             word = word.replace("\\_", "_").replace("\\", "/").rstrip(".")
             if word not in found:
-                found[word] = Reference(word, number, Footing.MENTION)
+                found[word] = Reference(word, number, ReferenceKind.MENTION)
     return list(found.values())
 
 
@@ -86,14 +90,14 @@ def _fenced_as_meant(lines: list[str]) -> set[int]:
     return inside
 
 
-def _marked(token: Token) -> Iterator[tuple[str, Footing]]:
+def _marked(token: Token) -> Iterator[tuple[str, ReferenceKind]]:
     if token.type == "link_open":
-        yield unquote(str(token.attrs["href"])), Footing.LINK
+        yield unquote(str(token.attrs["href"])), ReferenceKind.LINK
     elif token.type == "text":
         for target in _IMPORT.findall(token.content):
-            yield target.replace("\\ ", " ").rstrip(".,;:!?)\"'"), Footing.IMPORT
+            yield target.replace("\\ ", " ").rstrip(".,;:!?)\"'"), ReferenceKind.IMPORT
         for name in _WIKI_LINK.findall(token.content):
-            yield f"{name.strip().removesuffix('.md')}.md", Footing.MENTION
+            yield f"{name.strip().removesuffix('.md')}.md", ReferenceKind.MENTION
     elif token.type in ("html_block", "html_inline"):
         for href in _HTML_LINK.findall(COMMENT.sub("", token.content)):
-            yield unquote(href), Footing.LINK
+            yield unquote(href), ReferenceKind.LINK

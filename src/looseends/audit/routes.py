@@ -9,26 +9,26 @@ from itertools import count
 from looseends.audit.graph import SCRIPTS, SHELL, Edge, Graph
 from looseends.audit.hosts import HOSTS
 from looseends.audit.hosts.host import Entry
-from looseends.audit.model import Footing, Terminator
+from looseends.audit.model import LoadTrigger, ReferenceKind
 from looseends.audit.tree import MARKDOWN, Tree, stem_of
 
 HISTORIES = ("changelog", "changes", "history")  # they name files that nobody is asked to read
 _HOSTS_FOLDERS = ("skills", "commands", *(folder for host in HOSTS for folder in host.folders))
 _INVENTORY = re.compile(r"(?:manifest|lock|settings)[^/]*\.json$")
-_TERMINATORS, _FOOTINGS = list(Terminator), list(Footing)
+_TERMINATORS, _FOOTINGS = list(LoadTrigger), list(ReferenceKind)
 
 
 @dataclass(frozen=True)
 class Route:
     entry: Entry
     chain: tuple[str, ...]
-    footing: Footing = Footing.LOADED
+    footing: ReferenceKind = ReferenceKind.LOADED
     hops: int = 0
 
     @property
     def is_in_context(self) -> bool:
         """Whether the text arrives without the agent choosing to open it."""
-        return self.footing in (Footing.LOADED, Footing.IMPORT)
+        return self.footing in (ReferenceKind.LOADED, ReferenceKind.IMPORT)
 
     @property
     def expands_imports(self) -> bool:
@@ -38,11 +38,13 @@ class Route:
     def rank(self) -> tuple[bool, bool, int, int, int]:
         terminator = self.entry.terminator
         order = (_TERMINATORS.index(terminator), _FOOTINGS.index(self.footing), len(self.chain))
-        return (terminator is Terminator.MANUAL, not self.is_in_context, *order)
+        return (terminator is LoadTrigger.MANUAL, not self.is_in_context, *order)
 
     def along(self, edge: Edge) -> "Route":
-        is_only_text = edge.footing is Footing.IMPORT and not self.expands_imports
-        footing = max(self.footing, Footing.MENTION if is_only_text else edge.footing, key=_FOOTINGS.index)
+        is_only_text = edge.footing is ReferenceKind.IMPORT and not self.expands_imports
+        footing = max(
+            self.footing, ReferenceKind.MENTION if is_only_text else edge.footing, key=_FOOTINGS.index
+        )
         return replace(self, chain=(*self.chain, edge.target), footing=footing, hops=self.hops + 1)
 
 
@@ -95,9 +97,9 @@ def _is_followed(route: Route, target: str) -> bool:
         return False
     if source.endswith((*MARKDOWN, "rules")):
         return target.endswith((*MARKDOWN, *SHELL)) or _is_host_file(target)
-    is_automatic = route.entry.terminator in (Terminator.HOOK, Terminator.BUILD)
+    is_automatic = route.entry.terminator in (LoadTrigger.HOOK, LoadTrigger.BUILD)
     if target.endswith(MARKDOWN):
-        return route.entry.terminator is not Terminator.BUILD
+        return route.entry.terminator is not LoadTrigger.BUILD
     return (is_automatic and target.endswith(SCRIPTS)) or _is_host_file(target)
 
 

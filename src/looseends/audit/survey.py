@@ -10,7 +10,7 @@ from looseends.audit.builds import Step, steps_in
 from looseends.audit.graph import Graph
 from looseends.audit.hosts import HOSTS
 from looseends.audit.hosts.host import Entry, Skipped
-from looseends.audit.model import ArtifactKind, Terminator
+from looseends.audit.model import ArtifactKind, LoadTrigger
 from looseends.audit.routes import Route, routes_from
 from looseends.audit.tree import MARKDOWN, Tree
 
@@ -85,7 +85,7 @@ class Survey:
             name: entry.path
             for name, entries in self.entries.items()
             for entry in entries
-            if entry.terminator is Terminator.HOOK
+            if entry.terminator is LoadTrigger.HOOK
             and OUR_HOOK in (entry.text or "")
             and not is_vendored(entry.path)
         }
@@ -108,7 +108,7 @@ class Survey:
             texts.setdefault(step.chain[-1], []).append(step.text)
         for path, parts in texts.items():
             if path in self.tree.files:
-                yield Entry(path, None, Terminator.BUILD, text="\n".join(parts))
+                yield Entry(path, None, LoadTrigger.BUILD, text="\n".join(parts))
 
 
 def is_archived(path: str) -> bool:

@@ -112,7 +112,7 @@ def run(
         raise LooseEndsError(f"{folder} is not a folder; give -C the one in which the job runs")
     thread = job.thread_named(thread, folder)
     try:
-        with jobs.alone(job.private_folder(folder), thread) if lock else nullcontext():
+        with jobs.thread_lock(job.private_folder(folder), thread) if lock else nullcontext():
             context = job.prepare(
                 folder, Request(objective, (), thread, budget), partial(sync_before_a_job, url=sync_url)
             )

@@ -159,7 +159,7 @@ def review(folder: Path, records: tuple[str, ...]) -> None:
                 break
             if key != "s":
                 reason = click.prompt("Why (optional)", default="", show_default=False)
-                verdicts.rule(
+                verdicts.record_verdicts(
                     workspace, registry, [claim], Status.ACCEPTED if key == "a" else Status.REJECTED, reason
                 )
         click.echo(f"{len(registry_of(workspace, folder, records).pending())} still pending")
@@ -180,7 +180,7 @@ def _rule(
         )
     if exposed and _can_prompt():
         share = click.confirm("Write it to .looseends/? Otherwise it stays private.", default=True, err=True)
-    verdicts.rule(workspace, registry, chosen, status, reason, share)
+    verdicts.record_verdicts(workspace, registry, chosen, status, reason, share)
 
 
 def _warn_of_conflicts(registry: Registry, ids: Sequence[str]) -> None:

@@ -11,7 +11,7 @@ from looseends.errors import LooseEndsError
 from looseends.model.scan import KeepKind
 from looseends.render import replay as render
 from looseends.services.decisions import keeps
-from looseends.services.ids import the_one
+from looseends.services.ids import resolve_prefix
 from looseends.services.scan import scanner
 from looseends.text.display import counted, printable
 
@@ -76,10 +76,10 @@ def pre_commit(folder: Path, max_open: int | None) -> int:
 
     Example: looseends finding pre-commit --max-open 0
     """
-    from looseends.services.scan.staged_changes import left_by_commit
+    from looseends.services.scan.staged_changes import scan_staged
 
     try:
-        report = left_by_commit(folder)
+        report = scan_staged(folder)
     except LooseEndsError as error:
         if max_open is not None:
             raise
@@ -124,6 +124,7 @@ def keep(
     """
     with session.workspace(folder) as workspace:
         id_ = keeps.keep(workspace, subject, KeepKind(kind), reason, paths, until)
+        session.warn(*keeps.remarks_on_end(workspace, until))
     session.answer(as_json, {"id": id_}, f"kept {id_}")
 
 
@@ -157,7 +158,7 @@ def wrong(
             folder, baseline=False, records=options.resolved(folder, records), on_progress=advance
         )
     listed = {finding.id: finding for finding in report.loops}
-    finding = listed[the_one(prefix, listed, "finding", "scan")]
+    finding = listed[resolve_prefix(prefix, listed, "finding", "scan")]
     with session.workspace(folder) as workspace:
         id_ = keeps.dismiss(workspace, finding, paths, reason)
     session.answer(

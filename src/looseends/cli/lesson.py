@@ -8,11 +8,11 @@ from typing import Any
 import click
 
 from looseends.cli import options, output, session
-from looseends.evaluation.effects.misses import Account, record_miss
+from looseends.evaluation.effects.misses import MissReport, record_miss
 from looseends.evaluation.effects.output import miss_as_json, miss_as_text
 from looseends.evaluation.trials import output as measured
 from looseends.evaluation.trials import runner
-from looseends.model.lessons import ALWAYS_CAPACITY, Because, Lesson, LessonState, Trigger, TriggerKind
+from looseends.model.lessons import ALWAYS_CAPACITY, Lesson, LessonState, Rationale, Trigger, TriggerKind
 from looseends.render import lesson_views as shown
 from looseends.services.lessons import library
 from looseends.text.display import printable
@@ -34,7 +34,7 @@ _DESCRIPTION = (
         "--stakes", type=click.Choice(["low", "high"]), help="What a mistake costs; low unless told."
     ),
     click.option(
-        "--because", type=click.Choice([str(one) for one in Because]), help="Why an agent needs it."
+        "--because", type=click.Choice([str(one) for one in Rationale]), help="Why an agent needs it."
     ),
     click.option("--occasion-path", metavar="PATH", help="For trials: a file that the request opens."),
     click.option(
@@ -301,7 +301,7 @@ def miss(
     warnings: list[str] = []
     with session.workspace(folder) as workspace:
         found = record_miss(
-            workspace, folder, prefix, Account(note, paths, command, prompt, thread), warnings
+            workspace, folder, prefix, MissReport(note, paths, command, prompt, thread), warnings
         )
     session.warn(*warnings)
     session.answer(as_json, miss_as_json(found), miss_as_text(found))

@@ -48,7 +48,7 @@ def _state_command(name: str, state: State, summary: str, example: str = "3fa9 7
     ) -> None:
         session.check_one_way(prefixes, matching)
         with session.workspace(folder) as workspace:
-            chosen = task_list.chosen(workspace, prefixes, matching, state)
+            chosen = task_list.select(workspace, prefixes, matching, state)
             task_list.set_state(workspace, chosen, state, reason, until)
         lines = (
             printable(f"{state}  {item}  {task_list.words_of(item_events)}")
@@ -83,7 +83,7 @@ def share(folder: Path, prefixes: tuple[str, ...], matching: str | None, as_json
     """
     session.check_one_way(prefixes, matching)
     with session.workspace(folder) as workspace:
-        chosen = task_list.chosen(workspace, prefixes, matching, State.DONE)
+        chosen = task_list.select(workspace, prefixes, matching, State.DONE)
         task_list.share(workspace, chosen)
     lines = (
         printable(f"shared  {item}  {task_list.words_of(item_events)}")

@@ -13,7 +13,7 @@ from looseends.render import decisions, overview, terminal, trail
 from looseends.render.as_json import dump, rejection_row
 from looseends.services import items
 from looseends.services.decisions.registry import registry_of
-from looseends.services.ids import the_one
+from looseends.services.ids import resolve_prefix
 from looseends.services.scan.scanner import scan
 from looseends.text.display import printable
 
@@ -54,7 +54,9 @@ def why(
             report = scan(folder, at=at, on=on, base=base, records=named, explain=True, on_progress=advance)
     if remembered or report is None:
         findings = [finding.id for finding in report.loops] if report else []
-        _show_trace(remembered[the_one(prefix, [*remembered, *findings], "item", "list --all")], as_json)
+        _show_trace(
+            remembered[resolve_prefix(prefix, [*remembered, *findings], "item", "list --all")], as_json
+        )
     else:
         _show_finding(report, _resolve(report, prefix), as_json)
 

@@ -11,7 +11,7 @@ from looseends.decisions.exports import folded
 from looseends.model.decisions import Assignment, Decision, Status, Verdict
 from looseends.model.events import Event, ItemEvents, instant_of
 
-STUCK = (Status.ACCEPTED, Status.SUPERSEDED, Status.DEPRECATED)
+ADOPTED = (Status.ACCEPTED, Status.SUPERSEDED, Status.DEPRECATED)
 """The statuses of what is or once was in force."""
 
 
@@ -92,10 +92,12 @@ def _superseded_by_name(
     successors: dict[str, set[str]] = {}
     for item in found.keys() & by_item.keys():
         named = (found.get(event.text("successor") or "") for event in by_item[item].heads("supersession"))
-        successors[item] = {new.id for new in named if new and new.status in STUCK and (new.date or on) <= on}
+        successors[item] = {
+            new.id for new in named if new and new.status in ADOPTED and (new.date or on) <= on
+        }
     for item, newer in successors.items():
         old = found[item]
-        if not newer or old.status not in STUCK:
+        if not newer or old.status not in ADOPTED:
             continue
         if is_on_a_cycle(item, successors):
             cycle = f"it and {min(newer)} supersede each other"
@@ -119,7 +121,7 @@ def _superseded_by_value(decisions: Iterable[Decision], on: date) -> Iterator[De
     """Yield the decisions that a later value for their setting replaces, or one as late contradicts."""
     by_setting = defaultdict(list)
     for decision in decisions:
-        if decision.assignment and decision.status in STUCK and (decision.date or on) <= on:
+        if decision.assignment and decision.status in ADOPTED and (decision.date or on) <= on:
             by_setting[key_of(decision.assignment.setting)].append(decision)
     for values in by_setting.values():
         dated = sorted((one for one in values if one.date), key=_oldest_first)

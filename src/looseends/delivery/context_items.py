@@ -27,7 +27,7 @@ def of_task(task: Task, today: date, thread: str | None, has_aged: bool) -> Cont
     rank = task.due.toordinal() - 1e12 if task.due else -_seconds(task.stated)
     if has_aged:
         return ContextItem(task.id, TASK, sentence, rank, extra_keys=threads)
-    paths, places = weights.located([*task.paths, *weights.files_named(task.text)])
+    paths, places = weights.path_patterns([*task.paths, *weights.files_named(task.text)])
     return ContextItem(
         task.id,
         TASK,
@@ -46,7 +46,7 @@ def of_decision(
 ) -> ContextItem:
     gist = _gist(decision)
     words = " ".join([decision.title, gist, *decision.retires, decision.use or ""])
-    paths, places = weights.located([*decision.concerns, *weights.files_named(decision.title)])
+    paths, places = weights.path_patterns([*decision.concerns, *weights.files_named(decision.title)])
     setting = [decision.assignment.setting] if decision.assignment else []
     watched = filter(weights.is_distinctive, [*retired, *setting])
     return ContextItem(
@@ -75,7 +75,7 @@ def of_rejected(decision: Decision, names: Sequence[str], citations: Sequence[Ci
 def of_keep(keep: RecordedKeep, citations: Sequence[Citation] = ()) -> ContextItem:
     sentence = wording.keep_sentence(keep.subject, keep.kind, keep.reason, keep.until)
     is_distinctive = weights.is_distinctive(keep.subject)
-    paths, places = weights.located([*keep.paths, *weights.files_named(keep.subject)])
+    paths, places = weights.path_patterns([*keep.paths, *weights.files_named(keep.subject)])
     # A deferred keep is listed with the tasks.
     places.append(keys.opening(TASK if keep.kind is KeepKind.DEFERRED else KEEP))
     return ContextItem(
@@ -100,7 +100,7 @@ def of_written_keep(kept: SavedKeep) -> ContextItem:
 
 
 def of_finding(finding: SavedFinding, rank: int = 0) -> ContextItem:
-    paths, places = weights.located(dict.fromkeys(_literal(path) for path, _, _ in finding.places))
+    paths, places = weights.path_patterns(dict.fromkeys(_literal(path) for path, _, _ in finding.places))
     names = [finding.subject] if weights.is_distinctive(finding.subject) else []
     areas = " ".join(_areas([path for path, _, _ in finding.places]))
     words = {term: weight / 2 for term, weight in weights.terms_of(finding.subject).items()}
@@ -129,7 +129,7 @@ def of_lesson(lesson: Lesson) -> ContextItem:
         case TriggerKind.ALWAYS:
             item.extra_keys = [keys.ALWAYS]
         case TriggerKind.PATH:
-            item.paths, item.extra_keys = weights.located([pattern])
+            item.paths, item.extra_keys = weights.path_patterns([pattern])
         case TriggerKind.COMMAND:
             item.command, item.extra_keys = pattern, [keys.ANY_COMMAND]
         case TriggerKind.PROMPT:

@@ -24,7 +24,7 @@ class Conversation:
         # A subagent has a context of its own.
         self.session = Session(layout.private, (event.session or event.transcript) + event.subagent)
 
-    def tell(
+    def deliver(
         self, index: RetrievalIndex, picks: Iterable[Pick], budget: int, trigger: str, unseen: int = 0
     ) -> str:
         """Return a brief of the picks that were not delivered before, and log them."""
@@ -51,7 +51,7 @@ class Conversation:
         picks = ((item, heading) for item in items)
         return Brief(HOST_CAP // 4, heading, HOST_CAP).fill(picks, self.layout.root, places_shown=10)
 
-    def confront(self, heading: str, items: Iterable[ContextItem], trigger: str) -> str:
+    def block_message(self, heading: str, items: Iterable[ContextItem], trigger: str) -> str:
         """Return and log the message that blocks a stop. The holdout does not apply to it."""
         brief = self.listing(heading, items)
         rows = [self._row(item, trigger, brief.size_of(line)) for item, _, line in brief.delivered]
@@ -70,7 +70,7 @@ class Conversation:
     def held_out_ids(self) -> set[str]:
         return self._ids(_HELD_OUT)
 
-    def loses_its_context(self) -> None:
+    def reset_after_compaction(self) -> None:
         """After a compaction, let every item be delivered again."""
         for mark in self.session.marks():
             if mark.startswith(_SENT):

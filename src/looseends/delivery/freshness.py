@@ -32,6 +32,6 @@ def is_fresh(layout: Layout, index: RetrievalIndex) -> bool:
     return stamps_of(layout, index).items() <= index.notes.items()
 
 
-def moves_of(layout: Layout) -> int | str:
+def head_stamp(layout: Layout) -> int | str:
     """Return the length of HEAD's reflog, or without one a stamp that changes when HEAD moves."""
     return os.path.getsize(layout.reflog) if os.path.exists(layout.reflog) else stamp_of(layout.ref_files)

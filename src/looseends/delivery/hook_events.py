@@ -34,7 +34,7 @@ class HookEvent:
 
     is_repeat = False
     """The agent is stopping again after a hook blocked its stop."""
-    last_words = ""
+    last_message = ""
 
     def __init__(self, moment: str) -> None:
         self.moment = moment

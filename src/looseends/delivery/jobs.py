@@ -28,7 +28,7 @@ class NotRunError(Exception):
 
 
 @contextmanager
-def alone(private: str, thread: str | None) -> Iterator[None]:
+def thread_lock(private: str, thread: str | None) -> Iterator[None]:
     """Hold a thread's lock. The job inherits it, so it lasts while any process of a killed run is alive."""
     name = hashlib.sha256(os.fsencode(thread or "")).hexdigest()[:16]
     with ExitStack() as stack:

@@ -66,7 +66,7 @@ def is_distinctive(name: str) -> bool:
     return bool(_IS_CODE.search(name)) or len(stems) > 1 or not all(map(_is_everyday, stems))
 
 
-def located(patterns: Iterable[str]) -> tuple[list[str], list[str]]:
+def path_patterns(patterns: Iterable[str]) -> tuple[list[str], list[str]]:
     """Return a regular expression for each .gitignore pattern, and the keys of what it may match."""
     expressions, found = [], []
     for pattern in (pattern.removeprefix("./") for pattern in patterns):

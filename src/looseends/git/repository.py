@@ -104,6 +104,9 @@ class Repository:
         lines = self.git("for-each-ref", f"--merged={tip.id}", layout, "refs/tags").decode(errors="replace")
         return {name: _day(day) for name, _, day in (line.partition(" ") for line in lines.splitlines())}
 
+    def has_tag(self, name: str) -> bool:
+        return self._text_or_none("show-ref", "--verify", f"refs/tags/{name}") is not None
+
     def head(self) -> str | None:
         """Return the current commit's id, if there is one yet."""
         return self._text_or_none("rev-parse", "--verify", "HEAD")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from looseends.delivery import keys, selection
 from looseends.delivery.conversation import Conversation
-from looseends.delivery.freshness import is_fresh, moves_of
+from looseends.delivery.freshness import head_stamp, is_fresh
 from looseends.delivery.hook_events import COMPACTED, COMPACTING, END, PROMPT, START, STOP, HookEvent
 from looseends.delivery.hosts.protocol import Host, Json
 from looseends.delivery.quotes import marked, unmarked
@@ -33,7 +33,7 @@ class Responder:
         if event.may_refuse and "looseends" in event.command and (reason := self._refusal()):
             return self._host.refuse(reason)
         if event.moment in (COMPACTING, COMPACTED):
-            self._conversation.loses_its_context()
+            self._conversation.reset_after_compaction()
             self._conversation.session.mark(_BRIEF_PENDING)
         if event.moment in (COMPACTING, STOP, END):
             return self._with_index(self._end_turn)
@@ -77,11 +77,13 @@ class Responder:
             thread = keys.thread(os.path.realpath(event.transcript))
             opening, unseen = selection.opening(index, _OPENING)
             always, own = selection.under_key(index, keys.ALWAYS), selection.under_key(index, thread)
-            text = conversation.tell(index, always + picks + own + opening, budget, event.moment, unseen)
+            text = conversation.deliver(index, always + picks + own + opening, budget, event.moment, unseen)
         else:
             trigger = "command" if event.command else "file" if event.moment != PROMPT else PROMPT
             text = (
-                conversation.tell(index, picks, max(budget // 2, min(budget, 300)), trigger) if picks else ""
+                conversation.deliver(index, picks, max(budget // 2, min(budget, 300)), trigger)
+                if picks
+                else ""
             )
         return self._host.inform(event, text) if text else None
 
@@ -105,7 +107,7 @@ class Responder:
         if layout.git_dir and layout.common_dir and (self._event.moment == PROMPT or not turns.has(session)):
             try:
                 staged = list(staged_files(layout.root, layout.git_dir, layout.common_dir, skipped=_EVENTS))
-                turns.begin(session, staged, moves_of(layout))
+                turns.begin(session, staged, head_stamp(layout))
             except (OSError, ValueError, IndexError) as error:
                 turns.cancel(session)
                 self._on_error(error)

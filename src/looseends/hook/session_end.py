@@ -68,10 +68,10 @@ def end_turn(
             stop = Stop(workspace, index, conversation)
             if event.moment == STOP and settings.stop != "off":
                 with step():
-                    findings = stop.left_behind()
+                    findings = stop.new_findings()
         refresh(workspace, layout, index)
         with step():
-            outcomes.settle(workspace, layout, index, session=conversation.session.id)
+            outcomes.record_closed(workspace, layout, index, session=conversation.session.id)
             _sweep(layout, settings)
         return _reply(host, stop, findings, settings) if event.moment == STOP else None
 
@@ -85,12 +85,12 @@ def _reply(host: Host, stop: Stop, findings: list[SavedFinding], settings: HookS
     new = [one for one in findings if mark(f"stop.{one.id}.{_digest([said for _, _, said in one.places])}")]
     items, reasons, notice = stop.items_of(new), [], None
     if settings.stop != "notify":
-        reasons.append(conversation.confront(_NEW_FINDINGS, items, STOP))
+        reasons.append(conversation.block_message(_NEW_FINDINGS, items, STOP))
     elif text := conversation.listing(_NEW_FINDINGS, items).text:
         notice = host.notify("\n".join(text.splitlines()[1:-1]))
     if settings.max_promises is not None and len(promises := stop.open_promises()) > settings.max_promises:
         unnamed = [item for item in promises if mark(f"gate.{item.id}")]
-        reasons.append(conversation.confront(_HANDOFF.format(settings.max_promises), unnamed, "handoff"))
+        reasons.append(conversation.block_message(_HANDOFF.format(settings.max_promises), unnamed, "handoff"))
     held = host.hold("\n".join(filter(None, reasons))) if any(reasons) else None
     return {**(notice or {}), **(held or {})} or None
 

@@ -23,7 +23,7 @@ def read_transcripts(
     """It may run in a child, and a connection must not cross a fork, so it makes its own."""
     event, pending = conversation.event, PendingTranscripts(conversation.layout.private)
     own = Path(event.transcript) if event.transcript and "\0" not in event.transcript else None
-    lags = own and event.last_words and not _has(own, event.last_words)
+    lags = own and event.last_message and not _has(own, event.last_message)
     transcripts = dict.fromkeys([*pending.transcripts(), *([event.transcript] if own else [])])
     with open_workspace(Path(conversation.layout.root), access=AGENT) as workspace:
         stop = Stop(workspace, index.reopened(), conversation)

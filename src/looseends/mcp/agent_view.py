@@ -14,11 +14,11 @@ from looseends.model.tasks import State
 from looseends.services import items
 from looseends.services.context.in_force import InForce
 from looseends.services.decisions.keeps import IN_FORCE
-from looseends.services.ids import the_one
+from looseends.services.ids import resolve_prefix
 from looseends.services.items import Summary, Trace
 from looseends.services.scan.scanner import scan
 from looseends.services.workspace import Workspace, open_workspace
-from looseends.store.event_log import PATIENT_AGENT
+from looseends.store.event_log import AGENT_REQUEST
 
 _ACTIVE = (Status.ACCEPTED, State.OPEN, State.UNKNOWN, IN_FORCE, LessonState.DELIVERED)
 
@@ -26,7 +26,7 @@ _ACTIVE = (Status.ACCEPTED, State.OPEN, State.UNKNOWN, IN_FORCE, LessonState.DEL
 @contextmanager
 def open_view(folder: Path, on: date | None = None) -> Iterator["AgentView"]:
     """Each call opens the project anew, so the server never answers from an earlier state."""
-    with open_workspace(folder, access=PATIENT_AGENT) as workspace:
+    with open_workspace(folder, access=AGENT_REQUEST) as workspace:
         yield AgentView(workspace, on or date.today())
 
 
@@ -46,7 +46,9 @@ class AgentView:
 
     def trace(self, prefix: str) -> Trace | None:
         found = {one.id: one for one in items.traces(self.workspace, self.registry, prefix)}
-        return self._as_of_today(found[the_one(prefix, found, "item", "list --all")]) if found else None
+        return (
+            self._as_of_today(found[resolve_prefix(prefix, found, "item", "list --all")]) if found else None
+        )
 
     def scan(self, base: str | None = None, explain: bool = False) -> Report:
         report = scan(self.workspace.root, base=base, explain=explain)
@@ -65,7 +67,7 @@ class AgentView:
             for found in (listed, withheld):
                 ids = {one.id for one in found if one.subject == wanted}
                 if not ids and any(one.id.startswith(wanted.lower()) for one in found):
-                    ids = {the_one(wanted, (one.id for one in found), "finding", "scan")}
+                    ids = {resolve_prefix(wanted, (one.id for one in found), "finding", "scan")}
                 if ids:
                     return [one for one in listed if one.id in ids], [
                         one for one in withheld if one.id in ids

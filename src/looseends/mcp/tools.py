@@ -131,7 +131,7 @@ class Tools:
         """
         with open_view(self._folder) as memory:
             # DONE selects tasks only. DROPPED would also select keeps.
-            chosen = task_list.chosen(memory.workspace, [id], None, State.DONE)
+            chosen = task_list.select(memory.workspace, [id], None, State.DONE)
             [task] = task_list.tasks_in(memory.workspace, chosen, memory.today)
             if task.state in (State.DONE, State.DROPPED):
                 return answers.notice(f"Task {task.id} was {task.state} already.")

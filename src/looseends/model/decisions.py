@@ -79,7 +79,7 @@ class Decision:
 
 @dataclass(frozen=True)
 class RecordedKeep:
-    """A keep recorded with `looseends keep`."""
+    """A keep recorded with `looseends finding keep`."""
 
     id: str
     subject: str

@@ -22,7 +22,7 @@ class Check(StrEnum):
 
 
 @dataclass(frozen=True)
-class Remark:
+class Diagnostic:
     check: Check
     text: str
     remedy: str
@@ -42,12 +42,12 @@ class TriggerHealth:
 @dataclass(frozen=True)
 class Health:
     triggers: tuple[TriggerHealth, ...]
-    remarks: tuple[Remark, ...]
+    remarks: tuple[Diagnostic, ...]
 
     @property
-    def problems(self) -> list[Remark]:
+    def problems(self) -> list[Diagnostic]:
         return [remark for remark in self.remarks if remark.is_a_problem]
 
     @property
-    def notes(self) -> list[Remark]:
+    def notes(self) -> list[Diagnostic]:
         return [remark for remark in self.remarks if not remark.is_a_problem]

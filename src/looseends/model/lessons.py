@@ -23,7 +23,7 @@ class LessonState(StrEnum):
     CONFLICT = "conflict"
 
 
-class Because(StrEnum):
+class Rationale(StrEnum):
     """The reason to keep a lesson."""
 
     CANNOT_KNOW = "cannot-know"
@@ -65,7 +65,7 @@ class Lesson:
     state: LessonState = LessonState.DELIVERED
     occasion: str = ""
     """A task on which it should apply, as a user would put it to an agent."""
-    because: Because | None = None
+    because: Rationale | None = None
     exam: TrialSpec = TrialSpec()
     evidence: tuple[str, ...] = ()
     """For a candidate, the turns of transcripts that proposed it."""

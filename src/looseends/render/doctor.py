@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import groupby
 
-from looseends.model.health import Health, Remark
+from looseends.model.health import Diagnostic, Health
 from looseends.render.terminal import Ink
 from looseends.text.display import counted, printable
 
@@ -12,7 +12,7 @@ _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
 
 def as_json(health: Health) -> dict[str, object]:
-    def rows(remarks: list[Remark]) -> list[dict[str, str]]:
+    def rows(remarks: list[Diagnostic]) -> list[dict[str, str]]:
         return [{"check": one.check, "text": one.text, "remedy": one.remedy} for one in remarks]
 
     triggers = [

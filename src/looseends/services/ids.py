@@ -21,7 +21,7 @@ def id_for(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]
 
 
-def the_one(prefix: str, ids: Iterable[str], noun: str, where: str) -> str:
+def resolve_prefix(prefix: str, ids: Iterable[str], noun: str, where: str) -> str:
     matches = sorted({id_ for id_ in ids if prefix and id_.startswith(prefix.lower())})
     if not matches:
         raise UnknownIdError(f"no {noun} has the id {prefix!r}; take one from `looseends {where}`")

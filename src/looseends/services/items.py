@@ -10,7 +10,7 @@ from looseends.model.events import ItemEvents
 from looseends.model.tasks import Task
 from looseends.services.decisions.keeps import state_of
 from looseends.services.decisions.registry import Registry
-from looseends.services.ids import the_one
+from looseends.services.ids import resolve_prefix
 from looseends.services.lessons.library import lesson_of
 from looseends.services.tasks import task_list
 from looseends.services.workspace import Workspace, open_workspace
@@ -62,7 +62,7 @@ def summary_of(item: Decision | Task | Summary) -> Summary:
 def forget(workspace: Workspace, prefixes: Sequence[str]) -> list[tuple[str, bool, str | None]]:
     """Return each item, whether it had been shared, and the file that it was read from."""
     chosen = {
-        the_one(prefix, _erasable(workspace, prefix), "remembered item", "store search"): None
+        resolve_prefix(prefix, _erasable(workspace, prefix), "remembered item", "store search"): None
         for prefix in prefixes
     }
     stated = {
@@ -77,7 +77,7 @@ def forget(workspace: Workspace, prefixes: Sequence[str]) -> list[tuple[str, boo
 def are_tasks(folder: Path, prefixes: Sequence[str]) -> bool:
     """Tell whether each prefix matches a task, and no keep or dismissal."""
     # `task drop` sees every event, so this must too, not only those that hooks deliver.
-    with open_workspace(folder, access=Access(patience=AGENT.patience)) as workspace:
+    with open_workspace(folder, access=Access(timeout=AGENT.timeout)) as workspace:
         for prefix in prefixes:
             matches = workspace.log.about(workspace.log.items_starting(prefix.lower())).values()
             types = {event.type for item_events in matches for event in item_events.events}

@@ -37,14 +37,14 @@ class SharedLog(Log):
         super().__init__(None, author=str, access=whole.access)
         self._whole = whole
 
-    def ask(self, question: Callable[[Index], T]) -> T:
-        return self._whole.ask(question)
+    def query(self, question: Callable[[Index], T]) -> T:
+        return self._whole.query(question)
 
     def about(self, items: Collection[str]) -> dict[str, ItemEvents]:
         return _shared(super().about(items))
 
-    def holding(self, *types: str) -> dict[str, ItemEvents]:
-        return {item: one for item, one in _shared(super().holding(*types)).items() if one.first(*types)}
+    def with_types(self, *types: str) -> dict[str, ItemEvents]:
+        return {item: one for item, one in _shared(super().with_types(*types)).items() if one.first(*types)}
 
 
 def _shared(found: Mapping[str, ItemEvents]) -> dict[str, ItemEvents]:

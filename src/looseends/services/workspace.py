@@ -65,7 +65,7 @@ def open_workspace(folder: Path, at: str | None = None, access: Access = PERSON)
             here = folder.resolve()
             root = next((up for up in (here, *here.parents) if (up / ".looseends").is_dir()), here)
             paths = StorePaths(root, Path(Layout(str(root)).private))
-            trusting = Access(access.patience)  # no branches here
+            trusting = Access(access.timeout)  # no branches here
             yield Workspace(root, None, stack.enter_context(Log(paths, _login, access=trusting)))
         else:
             commit = None if at is None else repository.commit(at).id

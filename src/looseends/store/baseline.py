@@ -35,7 +35,9 @@ def parse_baseline(data: bytes | None, name: str) -> Baseline:
         places = {row["id"]: Counter({path: int(n) for path, n in row["places"].items()}) for row in rows}
         return Baseline(places)
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
-        raise LooseEndsError(f"{name} is not a baseline; restore it, or run `looseends baseline`") from None
+        raise LooseEndsError(
+            f"{name} is not a baseline; restore it, or run `looseends finding baseline`"
+        ) from None
 
 
 def write_baseline(root: Path, name: str, findings: Iterable[Finding]) -> None:

@@ -20,7 +20,7 @@ from looseends.store.files import locked
 from looseends.store.locations import prepare_private
 from looseends.store.serialization import LARGEST_EVENT, as_bytes, finalize
 
-_INDEX_VERSION = 4
+_INDEX_VERSION = 5
 _ITEM = re.compile(rb'"item": ("(?:[^"\\]|\\.)*")')  # not `json`: torn lines must be erased too
 
 T = TypeVar("T")
@@ -57,16 +57,16 @@ class StorePaths:
 class Access:
     """How long a reader of the log waits, and which events it trusts."""
 
-    patience: float = 60
+    timeout: float = 60
     """Seconds to wait for a locked index, or for the store's lock."""
     trusted_only: bool = False
     """Leave out the events that only the working tree holds, as a stranger's branch may have brought them."""
 
 
 PERSON = Access()
-AGENT = Access(patience=2.0, trusted_only=True)
+AGENT = Access(timeout=2.0, trusted_only=True)
 """For hooks, which block the agent and so cannot wait long."""
-PATIENT_AGENT = replace(AGENT, patience=PERSON.patience)
+AGENT_REQUEST = replace(AGENT, timeout=PERSON.timeout)
 """For explicit requests from an agent or a job, which can wait."""
 
 
@@ -94,28 +94,32 @@ class Log:
 
     @property
     def warnings(self) -> list[str]:
-        return [f"{problem}, so it was skipped" for problem, _ in self.ask(Index.problems)]
+        return [f"{problem}, so it was skipped" for problem, _ in self.query(Index.problems)]
 
     def about(self, items: Collection[str]) -> dict[str, ItemEvents]:
-        return group_by_item(self.ask(lambda index: index.about(items, self.access.trusted_only)))
+        return group_by_item(self.query(lambda index: index.about(items, self.access.trusted_only)))
 
-    def holding(self, *types: str) -> dict[str, ItemEvents]:
+    def with_types(self, *types: str) -> dict[str, ItemEvents]:
         """Return each item that has an event of one of these types."""
-        return group_by_item(self.ask(lambda index: index.about_items_with(types, self.access.trusted_only)))
+        return group_by_item(
+            self.query(lambda index: index.about_items_with(types, self.access.trusted_only))
+        )
 
     def search(self, query: str) -> dict[str, ItemEvents]:
-        return self.about(self.ask(lambda index: index.search(query)))
+        return self.about(self.query(lambda index: index.search(query)))
 
     def known(self, items: Collection[str]) -> set[str]:
         """Return the items that are in the log, including forgotten ones."""
-        return {event.item for event in self.ask(lambda index: index.about(items, self.access.trusted_only))}
+        return {
+            event.item for event in self.query(lambda index: index.about(items, self.access.trusted_only))
+        }
 
     def items_starting(self, prefix: str) -> list[str]:
-        return self.ask(lambda index: index.items_starting(prefix)) if prefix.isascii() and prefix else []
+        return self.query(lambda index: index.items_starting(prefix)) if prefix.isascii() and prefix else []
 
     def changes_since(self, cursor: str) -> Changes:
         """Return the items that changed since an earlier answer gave that cursor. Start with ""."""
-        return self.ask(lambda index: index.changes_since(cursor))
+        return self.query(lambda index: index.changes_since(cursor))
 
     def append(self, events: Sequence[Event]) -> list[Event]:
         """Write all of the events or none. On return they are on the disk."""
@@ -137,9 +141,9 @@ class Log:
 
     def forget(self, item: str) -> bool:
         """Erase all that the log holds about the item, and return whether any of it had been shared."""
-        events = self.ask(lambda index: index.about([item]))
+        events = self.query(lambda index: index.about([item]))
         shared = [event for event in events if not event.is_private]
-        if all(event.type != "forget" for event in self.ask(lambda index: index.about([item], True))):
+        if all(event.type != "forget" for event in self.query(lambda index: index.about([item], True))):
             self.append([new_event("forget", item, is_private=not shared)])
         self.erase([item], in_trees=bool(shared))
         self.clear_caches([item])
@@ -184,7 +188,7 @@ class Log:
         items = {event.item for event in shared if event.type != "forget"}
         if not items or self._paths is None:
             return [], []
-        places = self.ask(
+        places = self.query(
             lambda index: [(e, index.places_of(e)) for e in index.about(items) if not e.is_private]
         )
         journalled = [(event, [place.endswith(".jsonl") for place in found]) for event, found in places]
@@ -200,12 +204,12 @@ class Log:
         paths = self._paths
         if paths is None or (needs_a_tree and paths.root is None):
             raise LooseEndsError("there is no working tree to keep that in; run this in a checkout")
-        for problem, is_newer in self.ask(Index.problems):
+        for problem, is_newer in self.query(Index.problems):
             if is_newer:
                 raise LooseEndsError(f"{problem}; upgrade looseends before writing")
         try:
             prepare_private(str(paths.private))
-            with locked(paths.private / "lock", self.access.patience):
+            with locked(paths.private / "lock", self.access.timeout):
                 self._is_current = False
                 yield paths
         except OSError as error:
@@ -214,7 +218,7 @@ class Log:
         finally:
             self._is_current = False
 
-    def ask(self, question: Callable[[Index], T]) -> T:
+    def query(self, question: Callable[[Index], T]) -> T:
         """Run a query on the index. A damaged one is rebuilt; failing that, one in memory is used."""
         file = self._index_file()
         for attempt in (file, file, None):
@@ -234,7 +238,7 @@ class Log:
         if self._index is None:
             if file:
                 file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self._index, self._is_current = Index(file, self.access.patience), False
+            self._index, self._is_current = Index(file, self.access.timeout), False
         if not self._is_current:
             self._index.follow(self._segments, self._sources)
             self._is_current = True

@@ -29,10 +29,10 @@ T = TypeVar("T")
 class Connection:
     """Each statement commits by itself, unless the caller has begun a transaction."""
 
-    def __init__(self, address: Address, patience: float, limit: float = math.inf) -> None:
+    def __init__(self, address: Address, timeout: float, limit: float = math.inf) -> None:
         """Wait at most `patience` seconds for an answer, and ask nothing more after `limit` seconds."""
         self.address = address.public
-        self._timeout = patience
+        self._timeout = timeout
         self._limit = limit
         self._deadline = monotonic() + limit
         self._worker: threading.Thread | None = None
@@ -70,7 +70,9 @@ class Connection:
 
     def ask(self, query: str, **values: object) -> list[Any]:
         if monotonic() > self._deadline:
-            raise LooseEndsError(f"syncing took over {self._limit:g} seconds; run `looseends sync` to finish")
+            raise LooseEndsError(
+                f"syncing took over {self._limit:g} seconds; run `looseends store sync` to finish"
+            )
 
         def rows() -> list[Any]:
             cursor = self._db.execute(query.encode(), values or None)

@@ -30,24 +30,24 @@ class Replica:
         self._trusted_only = trusted_only
 
     def bookmark(self, name: str) -> Bookmark | None:
-        saved = self._log.ask(lambda index: index.bookmark(name))
+        saved = self._log.query(lambda index: index.bookmark(name))
         bookmark = Bookmark(*json.loads(saved)) if saved else None
         return bookmark if bookmark and not self.changes_since(bookmark.compared, 0).is_everything else None
 
     def set_bookmark(self, name: str, bookmark: Bookmark) -> None:
-        self._log.ask(lambda index: index.set_bookmark(name, json.dumps(bookmark)))
+        self._log.query(lambda index: index.set_bookmark(name, json.dumps(bookmark)))
 
     def changes_since(self, cursor: str, limit: int) -> Changes:
-        return self._log.ask(lambda index: index.changes_since(cursor, limit))
+        return self._log.query(lambda index: index.changes_since(cursor, limit))
 
     def about(self, items: Collection[str]) -> list[Event]:
-        return self._log.ask(lambda index: index.about(items, self._trusted_only))
+        return self._log.query(lambda index: index.about(items, self._trusted_only))
 
     def tombstones(self) -> list[Event]:
-        return self._log.ask(lambda index: index.about_items_with(["forget"], self._trusted_only))
+        return self._log.query(lambda index: index.about_items_with(["forget"], self._trusted_only))
 
     def lacking(self, ids: Collection[str]) -> set[str]:
-        return self._log.ask(lambda index: index.lacking(ids, self._trusted_only))
+        return self._log.query(lambda index: index.lacking(ids, self._trusted_only))
 
     def receive(self, events: Sequence[Event]) -> int:
         """Write those that are new, as they are, and return how many. The working tree gets none."""
@@ -69,7 +69,7 @@ class Replica:
 
     def erase_forgotten(self) -> list[str]:
         """Erase the text that tombstones so far only hide, and return the items that had some."""
-        forgotten = _forgotten(self.about(self._log.ask(Index.unerased)))
+        forgotten = _forgotten(self.about(self._log.query(Index.unerased)))
         erased = self._log.erase(forgotten, in_trees=True) if forgotten else ()
         if erased:
             self._log.clear_caches(erased)

@@ -38,11 +38,11 @@ def reading_of(workspace: Workspace, on_progress: OnProgress | None = None) -> R
 
 
 class Project:
-    def __init__(self, folder: Path, patience: float = 0.3) -> None:
+    def __init__(self, folder: Path, timeout: float = 0.3) -> None:
         """After a verdict, the page waits for a new reading only if one takes less than `patience`."""
         with open_workspace(folder) as workspace:
             self.root = workspace.root
-        self._patience = patience
+        self._patience = timeout
         self._lock = threading.Lock()
         self._stamp: Stamp | None = None
         self._answers: dict[Hashable, Any] = {}

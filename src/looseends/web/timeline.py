@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from looseends.decisions.status import STUCK
+from looseends.decisions.status import ADOPTED
 from looseends.delivery import wording
 from looseends.model.decisions import Decision, Status
 from looseends.services.decisions.history import history_of
@@ -39,7 +39,7 @@ def timeline_of(registry: Registry, everything: Sequence[Decision], query: str, 
     """With `is_cut`, it ends on the registry's date."""
     found = registry.search(bare(query)) if query else everything
     stuck = (
-        history_of(registry, query, None).stuck if query else [one for one in found if one.status in STUCK]
+        history_of(registry, query, None).stuck if query else [one for one in found if one.status in ADOPTED]
     )
     rejected = [one for one in found if one.status in (Status.REJECTED, Status.WITHDRAWN)]
 

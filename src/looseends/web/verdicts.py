@@ -14,7 +14,7 @@ from looseends.model.scan import Finding, KeepKind
 from looseends.model.tasks import State, Task
 from looseends.services.decisions import keeps
 from looseends.services.decisions.registry import Registry, registry_of
-from looseends.services.decisions.verdicts import rule
+from looseends.services.decisions.verdicts import record_verdicts
 from looseends.services.ids import UnknownIdError
 from looseends.services.tasks import task_list
 from looseends.services.workspace import Workspace, open_workspace
@@ -115,11 +115,11 @@ def _on_a_decision(
 ) -> Receipt:
     statuses = {"accept": Status.ACCEPTED, "accept-privately": Status.ACCEPTED, "reject": Status.REJECTED}
     status, shares = _chosen(act, statuses), one.is_private and act == "accept"
-    rule(workspace, registry, [one], status, reason, share=shares)
+    record_verdicts(workspace, registry, [one], status, reason, share=shares)
 
     def undo(workspace: Workspace) -> None:
         registry = registry_of(workspace)
-        rule(workspace, registry, [registry.find(one.id)], Status.PROPOSED, "undone")
+        record_verdicts(workspace, registry, [registry.find(one.id)], Status.PROPOSED, "undone")
 
     outcome = "Accepted and shared" if shares else status.capitalize()
     if status is Status.ACCEPTED and registry_of(workspace).find(one.id).conflicts:

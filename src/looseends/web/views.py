@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from looseends.audit.model import Audit, Terminator
+from looseends.audit.model import Audit, LoadTrigger
 from looseends.evaluation.effects.model import Effects
 from looseends.evaluation.trials.promotion_inputs import judgements
 from looseends.evaluation.trials.runner import trials_in
@@ -88,7 +88,7 @@ def timeline(found: Timeline, number: int | None, rejected_number: int | None) -
 
 def delivery(audit: Audit, number: int | None, faults_number: int | None) -> Context:
     """Sort complaints first, then reached files by how surely they load, then the rest."""
-    order = {terminator: rank for rank, terminator in enumerate([*Terminator, None])}
+    order = {terminator: rank for rank, terminator in enumerate([*LoadTrigger, None])}
     artifacts = sorted(audit.artifacts, key=lambda one: (not one.is_complaint, order[one.terminator]))
     faults = [
         *(("link", one) for one in audit.broken_links),

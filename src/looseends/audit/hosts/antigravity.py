@@ -3,7 +3,7 @@
 from looseends.audit.hosts import host
 from looseends.audit.hosts.host import Entries, Entry, Host
 from looseends.audit.hosts.windsurf import triggered_rules
-from looseends.audit.model import Terminator
+from looseends.audit.model import LoadTrigger
 from looseends.audit.tree import Tree
 
 
@@ -16,7 +16,7 @@ def _read(tree: Tree) -> Entries:
         yield from host.skills(tree, f"{folder}/skills")
     yield from host.agents(tree, ".agents/agents")
     for path in tree.ending(".agents/hooks.json"):
-        yield Entry(path, None, Terminator.HOOK)
+        yield Entry(path, None, LoadTrigger.HOOK)
 
 
 HOST = Host("antigravity", (".agent", ".agents/rules", ".agents/workflows", ".agents/agents"), (), _read)

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from looseends.audit.hosts import host
 from looseends.audit.hosts.host import Entries, Entry, Host, Skipped
-from looseends.audit.model import ArtifactKind, Terminator
+from looseends.audit.model import ArtifactKind, LoadTrigger
 from looseends.audit.tree import FileMatch, Tree, folders_of, join, stem_of
 
 _IMPORT_HOPS = 4
@@ -31,9 +31,9 @@ def _read(tree: Tree) -> Entries:
     yield from _plugins(tree)
     yield from host.hooks(tree, *_SETTINGS)
     for found in tree.under(".claude/workflows", ".js"):
-        yield Entry(found.path, None, Terminator.COMMAND)
+        yield Entry(found.path, None, LoadTrigger.COMMAND)
     for path in tree.ending(".claude/loop.md"):
-        yield Entry(path, ArtifactKind.COMMAND, Terminator.COMMAND)
+        yield Entry(path, ArtifactKind.COMMAND, LoadTrigger.COMMAND)
 
 
 def _memory(tree: Tree) -> Iterator[Entry]:
@@ -61,9 +61,9 @@ def _offered(tree: Tree, found: FileMatch, kind: ArtifactKind, name: str) -> Ent
     """Return the entry for a skill or a command. The model can invoke either."""
     page = tree.page(found.path)
     if page.is_true("disable-model-invocation"):
-        return Entry(found.path, kind, Terminator.COMMAND)
+        return Entry(found.path, kind, LoadTrigger.COMMAND)
     if kind is ArtifactKind.SKILL and (globs := page.globs("paths")):
-        return Entry(found.path, kind, Terminator.PATH, found.base, globs)
+        return Entry(found.path, kind, LoadTrigger.PATH, found.base, globs)
     description = page.text("description") or page.body.strip().partition("\n\n")[0]
     listed = f"{description} {page.text('when_to_use')}".strip()[:_LONGEST_DESCRIPTION]
     return host.described(found, kind, name, listed)
@@ -79,13 +79,13 @@ def _agents(tree: Tree) -> Entries:
         yield host.described(found, ArtifactKind.AGENT, name, description)
         folder = {"project": "agent-memory", "local": "agent-memory-local"}.get(page.word("memory"))
         if folder and (memory := join(found.base, f".claude/{folder}/{name}/MEMORY.md")) in tree.files:
-            yield Entry(memory, ArtifactKind.NOTE, Terminator.DESCRIPTION)
+            yield Entry(memory, ArtifactKind.NOTE, LoadTrigger.DESCRIPTION)
 
 
 def _output_styles(tree: Tree, chosen: str) -> Entries:
     for found in tree.under(".claude/output-styles"):
         is_active = chosen == (tree.page(found.path).word("name") or stem_of(found.path).lower())
-        yield host.rule(found) if is_active else Entry(found.path, ArtifactKind.COMMAND, Terminator.COMMAND)
+        yield host.rule(found) if is_active else Entry(found.path, ArtifactKind.COMMAND, LoadTrigger.COMMAND)
 
 
 def _plugins(tree: Tree) -> Entries:
@@ -96,7 +96,7 @@ def _plugins(tree: Tree) -> Entries:
         for found in tree.under(".claude"):
             part, _, rest = found.path.removeprefix(f"{plugin}/").partition("/")
             if part in parts and (part != "skills" or rest.endswith("/SKILL.md")):
-                yield Entry(found.path, parts[part], Terminator.DESCRIPTION)
+                yield Entry(found.path, parts[part], LoadTrigger.DESCRIPTION)
 
 
 HOST = Host("claude", (".claude",), ("CLAUDE.md", "CLAUDE.local.md"), _read, strips_comments=True)

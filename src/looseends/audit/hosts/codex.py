@@ -1,13 +1,14 @@
 """Codex, after developers.openai.com/codex: AGENTS.md, skills, subagents and hooks."""
 
 import posixpath
-import re
 import tomllib
 from typing import Any
 
+import yaml
+
 from looseends.audit.hosts import host
 from looseends.audit.hosts.host import Entries, Entry, Host, Skipped
-from looseends.audit.model import ArtifactKind, Terminator
+from looseends.audit.model import ArtifactKind, LoadTrigger
 from looseends.audit.tree import Tree, folders_of, join
 
 _CONFIG = ".codex/config.toml"
@@ -18,20 +19,19 @@ def _read(tree: Tree) -> Entries:
     config = _toml(tree, _CONFIG)
     yield from _instructions(tree, config)
     for found in host.skills(tree, ".agents/skills", ".codex/skills"):
-        policy = tree.text(join(posixpath.dirname(found.path), "agents/openai.yaml"))
-        is_explicit = isinstance(found, Entry) and re.search(r"allow_implicit_invocation: *false", policy)
-        yield Entry(found.path, ArtifactKind.SKILL, Terminator.COMMAND) if is_explicit else found
+        is_explicit = isinstance(found, Entry) and _is_explicit(tree, posixpath.dirname(found.path))
+        yield Entry(found.path, ArtifactKind.SKILL, LoadTrigger.COMMAND) if is_explicit else found
     for agent in tree.under(".codex/agents", ".toml"):
         description = str(_toml(tree, agent.path).get("description", ""))
         yield host.described(agent, ArtifactKind.AGENT, agent.rest, description)
     yield from host.commands(tree, ".codex/prompts")
     yield from host.hooks(tree, ".codex/hooks.json")
     if commands := "\n".join(host.strings_in(config.get("hooks"))):
-        yield Entry(_CONFIG, None, Terminator.HOOK, text=commands)
+        yield Entry(_CONFIG, None, LoadTrigger.HOOK, text=commands)
     if (path := join(".codex", str(config.get("model_instructions_file")))) in tree.files:
-        yield Entry(path, ArtifactKind.INSTRUCTIONS, Terminator.ALWAYS)
+        yield Entry(path, ArtifactKind.INSTRUCTIONS, LoadTrigger.ALWAYS)
     if said := "\n".join(host.strings_in(config.get("developer_instructions"))):
-        yield Entry(_CONFIG, None, Terminator.ALWAYS, text=said)
+        yield Entry(_CONFIG, None, LoadTrigger.ALWAYS, text=said)
 
 
 def _instructions(tree: Tree, config: dict[str, Any]) -> Entries:
@@ -49,6 +49,15 @@ def _instructions(tree: Tree, config: dict[str, Any]) -> Entries:
         yield Entry(
             path, ArtifactKind.INSTRUCTIONS, host.everywhere_in(folder), byte_budget=left, limit=limit
         )
+
+
+def _is_explicit(tree: Tree, skill: str) -> bool:
+    """Whether the skill's policy says that only the user may call it."""
+    try:
+        policy = yaml.safe_load(tree.text(join(skill, "agents/openai.yaml")))["policy"]
+        return policy["allow_implicit_invocation"] is False
+    except (yaml.YAMLError, RecursionError, TypeError, KeyError):
+        return False
 
 
 def _toml(tree: Tree, path: str) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from looseends.audit.hosts import host
 from looseends.audit.hosts.host import Entries, Entry, Host, Skipped
-from looseends.audit.model import ArtifactKind, Terminator
+from looseends.audit.model import ArtifactKind, LoadTrigger
 from looseends.audit.tree import FileMatch, Tree, join, stem_of
 
 _IMPORT_HOPS = 5  # it documents nesting, but no limit
@@ -22,7 +22,7 @@ def _read(tree: Tree) -> Entries:
         yield from _rule(tree, found)
     for found in tree.under(".github/prompts"):
         if found.path.endswith(".prompt.md"):
-            yield Entry(found.path, ArtifactKind.COMMAND, Terminator.COMMAND)
+            yield Entry(found.path, ArtifactKind.COMMAND, LoadTrigger.COMMAND)
         else:
             yield Skipped(found.path, "Copilot offers only prompts that end in .prompt.md")
     yield from host.agents(tree, ".github/agents")
@@ -31,7 +31,7 @@ def _read(tree: Tree) -> Entries:
     yield from host.hooks(tree, *(found.path for found in tree.under(".github/hooks", ".json")))
     chat = [value for key, value in settings.items() if key.startswith("github.copilot")]
     if named := "\n".join(host.strings_in(chat)):  # for commit messages, reviews and the like
-        yield Entry(_SETTINGS, None, Terminator.COMMAND, text=named)
+        yield Entry(_SETTINGS, None, LoadTrigger.COMMAND, text=named)
 
 
 def _added(tree: Tree, locations: object) -> list[FileMatch]:

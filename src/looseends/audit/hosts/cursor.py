@@ -2,7 +2,7 @@
 
 from looseends.audit.hosts import host
 from looseends.audit.hosts.host import Entries, Entry, Host, Skipped
-from looseends.audit.model import ArtifactKind, Terminator
+from looseends.audit.model import ArtifactKind, LoadTrigger
 from looseends.audit.tree import FileMatch, Tree, stem_of
 
 
@@ -20,7 +20,7 @@ def _read(tree: Tree) -> Entries:
     yield from host.commands(tree, ".cursor/commands", ".cursor/plans")
     yield from host.hooks(tree, ".cursor/hooks.json")
     for path in tree.ending(".cursor/BUGBOT.md"):
-        yield Entry(path, ArtifactKind.RULE, Terminator.BUILD)
+        yield Entry(path, ArtifactKind.RULE, LoadTrigger.BUILD)
 
 
 def _rule(tree: Tree, found: FileMatch) -> Entry:
@@ -28,7 +28,7 @@ def _rule(tree: Tree, found: FileMatch) -> Entry:
     if page.is_true("alwaysApply"):
         return host.rule(found)
     if globs := page.globs("globs"):
-        return Entry(found.path, ArtifactKind.RULE, Terminator.PATH, found.base, globs)
+        return Entry(found.path, ArtifactKind.RULE, LoadTrigger.PATH, found.base, globs)
     if description := page.text("description"):
         return host.described(found, ArtifactKind.RULE, stem_of(found.path), description)
     return host.manual(found)

@@ -2,7 +2,7 @@
 
 from looseends.audit.hosts import host
 from looseends.audit.hosts.host import Entries, Entry, Host, Skipped
-from looseends.audit.model import ArtifactKind, Terminator
+from looseends.audit.model import ArtifactKind, LoadTrigger
 from looseends.audit.tree import Tree
 
 _IMPORT_HOPS = 5
@@ -26,9 +26,9 @@ def _read(tree: Tree) -> Entries:
         yield Skipped(found.path, "a Gemini command must be TOML")
     yield from host.hooks(tree, _SETTINGS)
     for path in tree.ending(".gemini/system.md"):  # under GEMINI_SYSTEM_MD
-        yield Entry(path, ArtifactKind.INSTRUCTIONS, Terminator.COMMAND)
+        yield Entry(path, ArtifactKind.INSTRUCTIONS, LoadTrigger.COMMAND)
     for path in tree.ending(".gemini/styleguide.md"):
-        yield Entry(path, ArtifactKind.RULE, Terminator.BUILD)
+        yield Entry(path, ArtifactKind.RULE, LoadTrigger.BUILD)
 
 
 HOST = Host("gemini", (".gemini",), ("GEMINI.md",), _read)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from looseends.audit.model import ArtifactKind, Terminator
+from looseends.audit.model import ArtifactKind, LoadTrigger
 from looseends.audit.tree import FileMatch, Tree
 
 _JSON_EXTRAS = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])', re.DOTALL)
@@ -20,7 +20,7 @@ class Entry:
     path: str
     kind: ArtifactKind | None
     """None for a settings file."""
-    terminator: Terminator
+    terminator: LoadTrigger
     base: str = ""
     globs: Mapping[str, int] = field(default_factory=dict)
     """The line of each glob. The entry loads only if one of them matches a file."""
@@ -70,30 +70,30 @@ def instructions(tree: Tree, name: str, import_hops: int = 0, nested: bool = Tru
             yield Entry(path, ArtifactKind.INSTRUCTIONS, everywhere_in(base), import_hops=import_hops)
 
 
-def everywhere_in(base: str) -> Terminator:
-    return Terminator.PATH if base else Terminator.ALWAYS
+def everywhere_in(base: str) -> LoadTrigger:
+    return LoadTrigger.PATH if base else LoadTrigger.ALWAYS
 
 
 def rule(found: FileMatch, globs: Mapping[str, int] | None = None, import_hops: int = 0) -> Entry:
     """Return a rule's entry. It always loads if it has no globs, or one that matches every file."""
     if not globs or globs.keys() & {"**", "**/*", "*"}:
         return Entry(found.path, ArtifactKind.RULE, everywhere_in(found.base), import_hops=import_hops)
-    return Entry(found.path, ArtifactKind.RULE, Terminator.PATH, found.base, globs, import_hops=import_hops)
+    return Entry(found.path, ArtifactKind.RULE, LoadTrigger.PATH, found.base, globs, import_hops=import_hops)
 
 
 def manual(found: FileMatch) -> Entry:
-    return Entry(found.path, ArtifactKind.RULE, Terminator.MANUAL)
+    return Entry(found.path, ArtifactKind.RULE, LoadTrigger.MANUAL)
 
 
 def described(found: FileMatch, kind: ArtifactKind, name: str, description: str) -> Entry:
     listing = "" if found.base else f"{name}: {description}"
-    return Entry(found.path, kind, Terminator.DESCRIPTION, listing=listing)
+    return Entry(found.path, kind, LoadTrigger.DESCRIPTION, listing=listing)
 
 
 def commands(tree: Tree, *folders: str, suffix: str = ".md") -> Iterator[Entry]:
     for folder in folders:
         for found in tree.under(folder, suffix):
-            yield Entry(found.path, ArtifactKind.COMMAND, Terminator.COMMAND)
+            yield Entry(found.path, ArtifactKind.COMMAND, LoadTrigger.COMMAND)
 
 
 def skills(tree: Tree, *folders: str) -> Entries:
@@ -104,7 +104,7 @@ def skills(tree: Tree, *folders: str) -> Entries:
             if not found.rest.endswith("/SKILL.md"):
                 yield from misplaced_skill(found)
             elif page.is_true("disable-model-invocation"):
-                yield Entry(found.path, ArtifactKind.SKILL, Terminator.COMMAND)
+                yield Entry(found.path, ArtifactKind.SKILL, LoadTrigger.COMMAND)
             elif description := page.text("description"):
                 yield described(found, ArtifactKind.SKILL, name, description)
             else:
@@ -124,7 +124,7 @@ def agents(tree: Tree, *folders: str) -> Iterator[Entry]:
             if description := tree.page(found.path).text("description"):
                 yield described(found, ArtifactKind.AGENT, found.rest, description)
             else:
-                yield Entry(found.path, ArtifactKind.AGENT, Terminator.COMMAND)
+                yield Entry(found.path, ArtifactKind.AGENT, LoadTrigger.COMMAND)
 
 
 def hooks(tree: Tree, *files: str) -> Iterator[Entry]:
@@ -134,7 +134,7 @@ def hooks(tree: Tree, *files: str) -> Iterator[Entry]:
         is_off = isinstance(switch, dict) and switch.get("enabled") is False
         lines = list(strings_in(settings.get("hooks")))
         if lines and not (is_off or settings.get("disableAllHooks")):
-            yield Entry(path, None, Terminator.HOOK, text="\n".join(lines))
+            yield Entry(path, None, LoadTrigger.HOOK, text="\n".join(lines))
 
 
 def settings_in(tree: Tree, path: str, quietly: bool = False) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from looseends.audit.hosts import host
 from looseends.audit.hosts.host import Entries, Entry, Host
-from looseends.audit.model import ArtifactKind, Terminator
+from looseends.audit.model import ArtifactKind, LoadTrigger
 from looseends.audit.tree import Tree, stem_of
 
 
@@ -23,7 +23,7 @@ def _read(tree: Tree) -> Entries:
     yield from host.agents(tree, ".kiro/agents")
     yield from host.commands(tree, ".kiro/specs", ".kiro/prompts")
     for found in tree.under(".kiro/hooks", (".hook", ".json")):
-        yield Entry(found.path, None, Terminator.HOOK)
+        yield Entry(found.path, None, LoadTrigger.HOOK)
 
 
 HOST = Host("kiro", (".kiro",), (), _read)

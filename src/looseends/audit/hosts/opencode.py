@@ -3,7 +3,7 @@
 from looseends.audit import globs
 from looseends.audit.hosts import host
 from looseends.audit.hosts.host import Entries, Entry, Host
-from looseends.audit.model import ArtifactKind, Terminator
+from looseends.audit.model import ArtifactKind, LoadTrigger
 from looseends.audit.tree import Tree
 
 _SETTINGS = ("opencode.json", "opencode.jsonc")
@@ -15,9 +15,9 @@ def _read(tree: Tree) -> Entries:
         settings = host.settings_in(tree, file)
         for pattern in host.strings_in(settings.get("instructions")):
             for path in globs.matches(tree.files, f"/{pattern.removeprefix('./')}"):
-                yield Entry(path, ArtifactKind.INSTRUCTIONS, Terminator.ALWAYS)
+                yield Entry(path, ArtifactKind.INSTRUCTIONS, LoadTrigger.ALWAYS)
         if prompts := "\n".join(host.strings_in([settings.get("agent"), settings.get("command")])):
-            yield Entry(file, None, Terminator.COMMAND, text=prompts)
+            yield Entry(file, None, LoadTrigger.COMMAND, text=prompts)
     yield from host.agents(tree, ".opencode/agents", ".opencode/agent")
     yield from host.commands(tree, ".opencode/commands", ".opencode/command")
     yield from host.skills(tree, ".opencode/skills", ".opencode/skill", ".claude/skills", ".agents/skills")

@@ -1,4 +1,4 @@
-"""Keeps that were recorded with `looseends keep`, as opposed to written in the tree."""
+"""Keeps that were recorded with `looseends finding keep`, as opposed to written in the tree."""
 
 from dataclasses import dataclass
 from functools import cached_property

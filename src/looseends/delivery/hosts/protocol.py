@@ -34,7 +34,7 @@ class Host:
         event.transcript = text_at(payload, "transcript_path")
         event.prompt = text_at(payload, "prompt") if event.moment == PROMPT else ""
         event.is_repeat = bool(payload.get("stop_hook_active") or payload.get("loop_count"))
-        event.last_words = text_at(payload, "last_assistant_message", "prompt_response")
+        event.last_message = text_at(payload, "last_assistant_message", "prompt_response")
         event.may_refuse = name == "PreToolUse"
         if isinstance(given := payload.get("tool_input"), dict):
             self.read_tool(event, given)

@@ -15,7 +15,7 @@ from looseends.model.events import Event, new_event
 from looseends.model.lessons import Lesson, TriggerKind
 from looseends.services.arguments import sentence_of
 from looseends.services.context.outcomes import deliveries_in
-from looseends.services.ids import the_one
+from looseends.services.ids import resolve_prefix
 from looseends.services.lessons.library import lessons_in
 from looseends.services.workspace import Workspace
 from looseends.store.event_log import Log
@@ -28,7 +28,7 @@ _LONGEST_QUOTE = 2000  # characters of a prompt or a command that are kept
 
 
 @dataclass(frozen=True)
-class Account:
+class MissReport:
     """A miss as the user reports it."""
 
     note: str
@@ -42,14 +42,16 @@ class Account:
 
 def misses_in(log: Log) -> list[Miss]:
     """Return the misses, grouped by lesson, oldest first."""
-    return [_miss(event) for item_events in log.holding("miss").values() for event in item_events.all("miss")]
+    return [
+        _miss(event) for item_events in log.with_types("miss").values() for event in item_events.all("miss")
+    ]
 
 
 def record_miss(
-    workspace: Workspace, folder: Path, prefix: str, account: Account, warnings: list[str]
+    workspace: Workspace, folder: Path, prefix: str, account: MissReport, warnings: list[str]
 ) -> Diagnosis:
     lessons = {lesson.id: lesson for lesson in lessons_in(workspace.log)}
-    lesson = lessons[the_one(prefix, lessons, "lesson", "lesson list")]
+    lesson = lessons[resolve_prefix(prefix, lessons, "lesson", "lesson list")]
     layout = workspace.layout
     logged = deliveries_in(layout)
     sessions = {row.session for row in logged}
@@ -74,7 +76,9 @@ def record_miss(
     return Diagnosis(miss, lesson, firing, told.time if told else None, is_held)
 
 
-def _firing(lesson: Lesson, account: Account, paths: Sequence[str], folder: Path, layout: Layout) -> Firing:
+def _firing(
+    lesson: Lesson, account: MissReport, paths: Sequence[str], folder: Path, layout: Layout
+) -> Firing:
     """Return whether the trigger would have fired, using the same selection code as the hook."""
     if lesson.problem or lesson.trigger is None:
         return Firing.BROKEN_TRIGGER if lesson.problem else Firing.NO_TRIGGER

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
+from looseends.delivery.wording import kind_name
 from looseends.evaluation.effects.model import (
     WINDOW_HOURS,
     Counts,
@@ -48,7 +49,7 @@ def as_text(effects: Effects, colour: bool, everything: bool) -> str:
         [ink.strong(summary(effects))],
         [*_table(ink, "trigger".ljust(width), "", triggers)],
         [*_table(ink, "trigger".ljust(width), "item", items)]
-        + [f"… and {hidden} more. To see them: looseends effects --all"] * bool(hidden),
+        + [f"… and {hidden} more. To see them: looseends agent effects --all"] * bool(hidden),
         [line for one in effects.demotions for line in _demotion(ink, one)],
         [*map(finding, effects.estimates), caveat(effects)],
     ]
@@ -143,4 +144,4 @@ def _demotion(ink: Ink, demotion: Demotion) -> Iterator[str]:
 
 
 def _named(item: str, kind: str, text: str) -> str:
-    return printable(f"{item[:12]} {kind}: {excerpt(text, limit=40) or '(gone)'}")
+    return printable(f"{item[:12]} {kind_name(kind)}: {excerpt(text, limit=40) or '(gone)'}")

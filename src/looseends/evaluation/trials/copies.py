@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from looseends.evaluation.trials.processes import BrokenRunError
+from looseends.evaluation.trials.processes import InvalidRunError
 from looseends.git import process, sample_repository
 from looseends.model.events import Event
 from looseends.store import segments
@@ -52,7 +52,7 @@ class Copy:
         try:
             paths = {*_listed(self.original), *_listed(self.root)}
         except process.GitError:
-            raise BrokenRunError("the reader destroyed its copy") from None
+            raise InvalidRunError("the reader destroyed its copy") from None
         lines = []
         for path in sorted(paths):
             old, new = self.original / path, self.root / path

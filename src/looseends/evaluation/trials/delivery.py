@@ -39,7 +39,7 @@ def hook_output(hook: Sequence[str], copy: Copy, prompt: str, exam: TrialSpec) -
             done = processes.run("the hook", hook, payload, copy.root, copy.environment, _HOOK_TIMEOUT)
             if done.status:
                 raise done.error("the hook")
-        except processes.BrokenRunError as error:
+        except processes.InvalidRunError as error:
             raise LooseEndsError(f"{error}; see `looseends doctor`") from None
         said.append(json.loads(done.output or "{}").get("hookSpecificOutput", {}).get("additionalContext"))
     if failure := next(delivery_log.rows_in(str(copy.private), delivery_log.ERRORS), None):

@@ -21,7 +21,7 @@ _MOST_OUTPUT = 2**24
 _POLL_INTERVAL = 0.25  # seconds
 
 
-class BrokenRunError(Exception):
+class InvalidRunError(Exception):
     """The run is invalid: it counts as neither a pass nor a failure."""
 
 
@@ -30,9 +30,9 @@ class Finished(NamedTuple):
     output: str
     errors: str
 
-    def error(self, who: str) -> BrokenRunError:
+    def error(self, who: str) -> InvalidRunError:
         last_line = excerpt(self.errors.strip().rpartition("\n")[2], limit=120)
-        return BrokenRunError(f"{who} exited with {self.status}{': ' * bool(last_line)}{last_line}")
+        return InvalidRunError(f"{who} exited with {self.status}{': ' * bool(last_line)}{last_line}")
 
 
 def command_of(option: str, line: str, folder: Path) -> list[str]:
@@ -61,7 +61,7 @@ def run(
                 command, stdin=source, stdout=out, stderr=err, cwd=folder, env=env, start_new_session=True
             )
         except OSError as error:
-            raise BrokenRunError(f"{who} could not be started: {error.strerror}") from None
+            raise InvalidRunError(f"{who} could not be started: {error.strerror}") from None
         try:
             _wait(who, process, (out, err), timeout)
         finally:
@@ -88,11 +88,11 @@ def _wait(who: str, process: subprocess.Popen[bytes], outputs: Sequence[IO[bytes
     deadline = time.monotonic() + timeout
     while process.returncode is None:
         if time.monotonic() > deadline:
-            raise BrokenRunError(f"{who} was ended after {timeout:g} s")
+            raise InvalidRunError(f"{who} was ended after {timeout:g} s")
         with suppress(subprocess.TimeoutExpired):
             process.wait(_POLL_INTERVAL)
         if sum(os.fstat(output.fileno()).st_size for output in outputs) > _MOST_OUTPUT:
-            raise BrokenRunError(f"{who} wrote over {_MOST_OUTPUT >> 20} MiB")
+            raise InvalidRunError(f"{who} wrote over {_MOST_OUTPUT >> 20} MiB")
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from looseends.evaluation.intervals import fisher
 from looseends.evaluation.trials.figures import figures_of
 from looseends.evaluation.trials.model import Figures, Judgement, Outcome, Step, Tally, Trial
-from looseends.model.lessons import Because, Lesson, TriggerKind
+from looseends.model.lessons import Lesson, Rationale, TriggerKind
 from looseends.text.display import counted
 
 _FALSE_PROMOTIONS = 0.05
@@ -111,7 +111,7 @@ def _gap(case: Case, evidence: Trial | None, figures: Figures | None, benefit: S
             return Step("gap", True, "falls_short", "the reader falls short unprompted")
     if case.misses:
         return Step("gap", True, "missed", "an agent went without it in real work")
-    if case.lesson.because is Because.CANNOT_KNOW:
+    if case.lesson.because is Rationale.CANNOT_KNOW:
         return Step("gap", True, "cannot_know", "its author says that an agent cannot know it")
     if evidence:
         return Step("gap", None, "unclear", "the runs so far show neither a gap nor that there is none")

@@ -62,7 +62,7 @@ def version_of(lesson: Lesson) -> str:
 
 def trials_in(log: Log) -> list[Trial]:
     """Return the stored trials, oldest first."""
-    events = (item_events.all("trial")[0] for item_events in log.holding("trial").values())
+    events = (item_events.all("trial")[0] for item_events in log.with_types("trial").values())
     return sorted(map(_trial, events), key=lambda trial: instant_of(trial.recorded))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from looseends.evaluation.trials import delivery, processes
 from looseends.evaluation.trials.copies import Copy, Original
 from looseends.evaluation.trials.model import Arm
-from looseends.evaluation.trials.processes import BrokenRunError
+from looseends.evaluation.trials.processes import InvalidRunError
 from looseends.lessons import grader
 from looseends.model.lessons import Lesson, TrialSpec, TriggerKind
 
@@ -64,10 +64,10 @@ class Runner:
                 if done.status:
                     raise done.error("the reader")
                 if commands.hosts and not delivery.hooks_ran(copy, commands.hosts):
-                    raise BrokenRunError("the reader ran none of our hooks")
+                    raise InvalidRunError("the reader ran none of our hooks")
                 tokens = delivery.tokens_delivered(copy, self._lesson) if commands.hosts else self._tokens
                 passed = self._grade(arm, answer, copy)
-            except BrokenRunError as error:
+            except InvalidRunError as error:
                 return Run(None, error=str(error), prompt=prompt, answer=answer)
         return Run(passed, tokens if arm is Arm.DELIVERED else 0, prompt=prompt, answer=answer)
 
@@ -93,7 +93,7 @@ class Runner:
         is_of_the_diff = exam.graded == "diff" and arm is not Arm.ASKED
         diff = copy.diff() if is_of_the_diff or not answer.strip() else ""
         if not (answer.strip() or diff):
-            raise BrokenRunError("the reader said nothing and changed nothing")
+            raise InvalidRunError("the reader said nothing and changed nothing")
         if arm is Arm.ASKED and exam.answer:
             return grader.has(exam.answer, answer)
         if arm is Arm.ASKED and (exam.must or exam.must_not):

@@ -29,7 +29,7 @@ class InForce:
 
     def tasks(self, ids: Collection[str] | None) -> list[ContextItem]:
         log, today = self._workspace.log, self._today
-        by_item = log.holding("loop") if ids is None else log.about(ids)
+        by_item = log.with_types("loop") if ids is None else log.about(ids)
         items = []
         for task in (one for one in tasks_in(self._workspace, by_item, today) if one.is_open):
             item_events = by_item[task.id]

@@ -17,7 +17,7 @@ from looseends.services.context.retriever import Request, open_retriever
 from looseends.services.tasks.task_list import THREAD_VARIABLE, events_from_commits
 from looseends.services.tasks.transcripts import events_of_transcript, loops_in_transcript
 from looseends.services.workspace import Workspace, open_workspace
-from looseends.store.event_log import PATIENT_AGENT
+from looseends.store.event_log import AGENT_REQUEST
 
 _TRANSCRIPT_SUFFIXES = (".jsonl", ".json", ".md", ".txt", ".log")
 
@@ -58,7 +58,7 @@ def prepare(folder: Path, request: Request, sync: Sync) -> JobContext:
     """Sync, ingest and scan, and then return the job's brief and ledger rows."""
     context = JobContext(request.thread)
     with context.attempt("read the memory"):
-        with open_workspace(folder, access=PATIENT_AGENT) as workspace:
+        with open_workspace(folder, access=AGENT_REQUEST) as workspace:
             loops = _refresh(workspace, context, sync)
             context.rows = list(rows_of(workspace, request.thread, loops))
             context.warnings += workspace.log.warnings

@@ -40,7 +40,7 @@ class Row:
 def rows_of(workspace: Workspace, thread: str | None, loops: Mapping[str, ThreadLoop]) -> Iterator[Row]:
     """Yield the thread's rows. `loops` come from its transcript, and the store's state overrides theirs."""
     today = date.today()
-    by_item = workspace.log.holding("loop") | workspace.log.about(loops)
+    by_item = workspace.log.with_types("loop") | workspace.log.about(loops)
     for task in tasks_in(workspace, by_item, today):
         if thread is None or task.id in loops or _is_of(thread, task, by_item[task.id]):
             yield _stored(task, by_item[task.id], loops.get(task.id))

@@ -30,7 +30,9 @@ def deliveries_in(layout: Layout, last_days: int | None = None) -> list[Delivery
     return found
 
 
-def settle(workspace: Workspace, layout: Layout, index: RetrievalIndex, session: str | None = None) -> None:
+def record_closed(
+    workspace: Workspace, layout: Layout, index: RetrievalIndex, session: str | None = None
+) -> None:
     """Log each delivered task that has been done since. The index must be fresh."""
     logged = deliveries_in(layout, _SESSION_DAYS if session else None)
     waiting = [one for one in logged if one.closed is None and session in (None, one.session)]

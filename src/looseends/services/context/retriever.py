@@ -20,7 +20,7 @@ from looseends.services.context.indexer import refresh
 from looseends.services.tasks.task_list import all_tasks
 from looseends.services.workspace import Workspace, open_workspace
 from looseends.store import delivery_log
-from looseends.store.event_log import PATIENT_AGENT
+from looseends.store.event_log import AGENT_REQUEST
 from looseends.store.locations import prepare_private
 from looseends.store.retrieval_index import RetrievalIndex, RetrievalIndexError, discard_index, open_index
 from looseends.store.settings import hook_settings_in
@@ -94,7 +94,7 @@ class Retriever:
     def deliveries(self) -> list[Delivery]:
         """Return the delivery log, with the outcomes brought up to date."""
         with suppress(OSError):
-            outcomes.settle(self.workspace, self.layout, self.index)
+            outcomes.record_closed(self.workspace, self.layout, self.index)
         return outcomes.deliveries_in(self.layout)
 
     def _untrusted(self, today: date) -> list[str]:
@@ -110,7 +110,7 @@ class Retriever:
                 *(keep.id for keep in keeps_in(whole.log)),
                 *(lesson.id for lesson in lessons_in(whole.log) if lesson.is_delivered),
             ]
-        trusted = self.workspace.log.holding("loop", "claim", "keep", "lesson")
+        trusted = self.workspace.log.with_types("loop", "claim", "keep", "lesson")
         return [item for item in ids if item not in trusted]
 
     def _paths(self, request: Request) -> Iterator[str]:
@@ -127,7 +127,7 @@ def open_retriever(
     folder: Path, rescan: bool = False, on_progress: Callable[[str, int, int], None] | None = None
 ) -> Iterator[Retriever]:
     """Open the workspace and its index. With `rescan`, scan first instead of using the last scan."""
-    with open_workspace(folder, access=PATIENT_AGENT) as workspace:
+    with open_workspace(folder, access=AGENT_REQUEST) as workspace:
         repository = workspace.repository
         if repository and not repository.has_working_tree:
             raise LooseEndsError("a bare repository has no files to brief anybody on; run this in a checkout")

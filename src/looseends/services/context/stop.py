@@ -41,15 +41,15 @@ class Stop:
             for event in (event for event in written if event.type == "loop"):
                 self.conversation.mark_delivered(f"{event.item}-{TASK}")
 
-    def left_behind(self) -> list[SavedFinding]:
+    def new_findings(self) -> list[SavedFinding]:
         """Return the findings that this turn's edits caused, and save them for later hooks."""
-        from looseends.services.scan.turn_changes import Watched, left_by_turn
+        from looseends.services.scan.turn_changes import Watched, scan_turn
 
         repository, conversation = self.workspace.repository, self.conversation
         if repository is None:
             return []
         watched = Watched(*(json.loads(self.index.notes[name]) for name in ("watched names", "record paths")))
-        if found := left_by_turn(repository, conversation.layout, conversation.session.id, watched):
+        if found := scan_turn(repository, conversation.layout, conversation.session.id, watched):
             from looseends.services.scan.last_scan import add_findings
 
             add_findings(repository, found)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from looseends.decisions.assignments import key_of
-from looseends.decisions.status import STUCK
+from looseends.decisions.status import ADOPTED
 from looseends.errors import LooseEndsError
 from looseends.model.decisions import Decision
 from looseends.services.decisions.registry import Registry
@@ -28,9 +28,9 @@ class History:
 def history_of(registry: Registry, query: str, as_of: date | None) -> History:
     wanted = key_of(query)
     found = [one for one in registry.search(bare(query)) if not _is_set_elsewhere(one, wanted)]
-    if any(one.status in STUCK and _setting_of(one) == wanted for one in found):
+    if any(one.status in ADOPTED and _setting_of(one) == wanted for one in found):
         found = [one for one in found if _setting_of(one) in (None, wanted)]
-    adopted = [one for one in found if one.status in STUCK]
+    adopted = [one for one in found if one.status in ADOPTED]
     in_time = [one for one in adopted if as_of is None or (one.date is not None and one.date <= as_of)]
     undated = sum(one.date is None for one in adopted) if as_of else 0
     disputed = [one for one in found if one.conflicts and (one.date or date.min) <= (as_of or date.max)]

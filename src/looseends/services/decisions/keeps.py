@@ -36,6 +36,14 @@ def keep(
     return stated.id
 
 
+def remarks_on_end(workspace: Workspace, until: str | None) -> list[str]:
+    """Say so when the end of a keep was read as a tag that does not exist, as it may be a slip."""
+    end, repository = _end(until), workspace.repository
+    if end is None or looks_like_a_date(end) or (repository and repository.has_tag(end)):
+        return []
+    return [f"{end} is read as a tag, which does not exist yet; the keep lasts until it does"]
+
+
 def dismiss(workspace: Workspace, finding: Finding, paths: Sequence[str], reason: str | None) -> str:
     """Record that a finding is wrong, with enough of it to replay as a test case. Return the new id."""
     for path in set(paths) - {place.path for place in finding.current}:
@@ -81,7 +89,7 @@ def is_a_settled_keep(item_events: ItemEvents) -> bool:
 
 
 def _in_force(log: Log, type: str) -> list[Event]:
-    return [one.all(type)[0] for one in log.holding(type).values() if state_of(one) == IN_FORCE]
+    return [one.all(type)[0] for one in log.with_types(type).values() if state_of(one) == IN_FORCE]
 
 
 def _as_a_claim(keep: RecordedKeep) -> str:

@@ -15,7 +15,7 @@ from looseends.services.arguments import pattern_of
 from looseends.services.decisions.keeps import is_a_settled_keep
 from looseends.services.decisions.records import Records, records_in
 from looseends.services.files import Files, files_of, relative_places
-from looseends.services.ids import the_one
+from looseends.services.ids import resolve_prefix
 from looseends.services.workspace import Workspace
 from looseends.store.event_log import Log
 from looseends.text.sentences import sentences_of_blocks
@@ -37,7 +37,7 @@ class Registry:
         return records_in(self.files, self.named, lambda ids: self._known(self.log.about(ids)))
 
     def everything(self) -> list[Decision]:
-        claims = self.log.holding("claim")
+        claims = self.log.with_types("claim")
         return self._with_status({item: one for item, one in claims.items() if not is_a_settled_keep(one)})
 
     def search(self, query: str) -> list[Decision]:
@@ -51,7 +51,7 @@ class Registry:
     def find(self, prefix: str) -> Decision:
         claims = self.log.about(self.log.items_starting(prefix.lower()))
         ids = [item for item, item_events in claims.items() if item_events.first("claim")]
-        id_ = the_one(prefix, [*ids, *self.records.stated], "decision", "decisions --all")
+        id_ = resolve_prefix(prefix, [*ids, *self.records.stated], "decision", "decisions --all")
         by_item = self._with_successors({id_: claims[id_]} if id_ in claims else {})
         decision = self._one(id_, by_item)
         if decision.assignment is None and not decision.is_record:
@@ -67,7 +67,9 @@ class Registry:
         pattern = pattern_of(matching)
         found = [one for one in self.pending() if not one.is_record and pattern.search(one.title)]
         if not found:
-            raise LooseEndsError(f"no pending claim matches {matching!r}; see `looseends decisions --all`")
+            raise LooseEndsError(
+                f"no pending claim matches {matching!r}; see `looseends decision list --all`"
+            )
         return found
 
     def _one(self, id_: str, by_item: Mapping[str, ItemEvents]) -> Decision:

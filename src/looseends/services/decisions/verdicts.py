@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from looseends.decisions.status import STUCK, is_on_a_cycle
+from looseends.decisions.status import ADOPTED, is_on_a_cycle
 from looseends.errors import LooseEndsError
 from looseends.model.decisions import Decision, Status
 from looseends.model.events import Event, ItemEvents, new_event
@@ -44,7 +44,7 @@ def propose(
     return id_
 
 
-def rule(
+def record_verdicts(
     workspace: Workspace,
     registry: Registry,
     decisions: Sequence[Decision],
@@ -79,14 +79,16 @@ def supersede(
     successors = {one.id: one.superseded_by for one in registry.everything()} | {old.id: (new.id,)}
     if is_on_a_cycle(old.id, successors):
         raise LooseEndsError(f"{old.id} would supersede itself; to bring it back, use `looseends decide`")
-    if new.status not in (*STUCK, Status.PROPOSED):
+    if new.status not in (*ADOPTED, Status.PROPOSED):
         raise LooseEndsError(f"{new.id} is {new.status}, so it supersedes nothing; accept it first")
     workspace.log.append([_supersession(old, new.id, reason, is_private=new.is_private)])
 
 
 def _supersession(old: Decision, new: str, reason: str | None = None, is_private: bool = False) -> Event:
-    if old.status not in STUCK:
-        raise LooseEndsError(f"{old.id} is {old.status} and was never in force; use `looseends reject`")
+    if old.status not in ADOPTED:
+        raise LooseEndsError(
+            f"{old.id} is {old.status} and was never in force; use `looseends decision reject`"
+        )
     is_private = old.is_private or is_private
     return new_event("supersession", old.id, is_private=is_private, successor=new, reason=reason)
 
@@ -94,7 +96,7 @@ def _supersession(old: Decision, new: str, reason: str | None = None, is_private
 def _supersessions_to_share(log: Log, successor: str) -> list[Event]:
     """Return shared copies, without reasons, of its private supersessions of shared decisions."""
     shared = []
-    for item, item_events in log.holding("supersession").items():
+    for item, item_events in log.with_types("supersession").items():
         heads = [one for one in item_events.heads("supersession") if one.text("successor") == successor]
         is_a_private_claim = item_events.first("claim") and item_events.is_private("claim")
         if heads and all(one.is_private for one in heads) and not is_a_private_claim:

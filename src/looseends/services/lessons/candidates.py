@@ -124,7 +124,7 @@ def _is_taught(log: Log, point: Point) -> bool:
 
 
 def _events_of_type(log: Log, type: str) -> list[Event]:
-    return [event for item_events in log.holding(type).values() for event in item_events.all(type)]
+    return [event for item_events in log.with_types(type).values() for event in item_events.all(type)]
 
 
 def _hashed(point: Point) -> Point:

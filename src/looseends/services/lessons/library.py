@@ -9,15 +9,15 @@ from looseends.errors import LooseEndsError
 from looseends.model.events import Event, ItemEvents, instant_of, new_event
 from looseends.model.lessons import (
     ALWAYS_CAPACITY,
-    Because,
     Lesson,
     LessonState,
+    Rationale,
     TrialSpec,
     Trigger,
     TriggerKind,
 )
 from looseends.services.arguments import sentence_of
-from looseends.services.ids import fresh_id, the_one
+from looseends.services.ids import fresh_id, resolve_prefix
 from looseends.store.event_log import Log
 from looseends.store.redaction import redact
 
@@ -28,7 +28,9 @@ _STATES = (LessonState.DELIVERED, LessonState.STORED, LessonState.RETIRED)
 
 def lessons_in(log: Log) -> list[Lesson]:
     """Return all lessons, oldest first. Those beyond the always-loaded capacity have `problem` set."""
-    by_item = sorted(log.holding("lesson").values(), key=lambda one: instant_of(_versions(one)[0].recorded))
+    by_item = sorted(
+        log.with_types("lesson").values(), key=lambda one: instant_of(_versions(one)[0].recorded)
+    )
     return list(_within_capacity([lesson_of(item_events) for item_events in by_item]))
 
 
@@ -51,7 +53,7 @@ def lesson_of(item_events: ItemEvents) -> Lesson:
 
 def find(log: Log, prefixes: Sequence[str]) -> list[Lesson]:
     lessons = {lesson.id: lesson for lesson in lessons_in(log)}
-    ids = dict.fromkeys(the_one(prefix, lessons, "lesson", "lesson list --all") for prefix in prefixes)
+    ids = dict.fromkeys(resolve_prefix(prefix, lessons, "lesson", "lesson list --all") for prefix in prefixes)
     return [lessons[id_] for id_ in ids]
 
 
@@ -157,7 +159,7 @@ def _read(event: Event) -> Lesson:
         problem=f"this looseends knows no trigger {kind!r}; upgrade it" if kind and not is_known else None,
         is_low_stakes=event.text("stakes") in (None, "low"),
         occasion=event.text("occasion") or "",
-        because=Because(because) if because and because in list(Because) else None,
+        because=Rationale(because) if because and because in list(Rationale) else None,
         exam=TrialSpec(*(event.text(field.name) or "" for field in fields(TrialSpec))),
         evidence=tuple(f"{one.get('transcript')}, turn {one.get('turn')}" for one in turns),
     )

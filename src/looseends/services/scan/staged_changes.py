@@ -13,7 +13,7 @@ from looseends.store import delivery_log
 from looseends.store.locations import prepare_private
 
 
-def left_by_commit(folder: Path) -> Report | None:
+def scan_staged(folder: Path) -> Report | None:
     """Return None where there is nothing to judge: a first commit, a merge, or `doctor`'s probe."""
     with Repository(folder) as repository:
         if probe.answer_a_probe("git", git_hook.EVENT):

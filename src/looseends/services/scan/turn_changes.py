@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from looseends.delivery.freshness import moves_of
+from looseends.delivery.freshness import head_stamp
 from looseends.git import snapshot
 from looseends.git.layout import Layout
 from looseends.git.repository import Commit, Repository
@@ -26,15 +26,13 @@ class Watched(NamedTuple):
     records: list[str]
 
 
-def left_by_turn(
-    repository: Repository, layout: Layout, session: str, watched: Watched
-) -> list[SavedFinding]:
+def scan_turn(repository: Repository, layout: Layout, session: str, watched: Watched) -> list[SavedFinding]:
     turns = TurnSnapshots(layout.root)
     beginning = turns.beginning(session)
     if beginning is None:
         return []
     names, moves = beginning
-    if isinstance(moves, str) and moves != moves_of(layout):
+    if isinstance(moves, str) and moves != head_stamp(layout):
         return []  # HEAD has moved, and there is no reflog to say why
     blobs = {path: name for path, name in names.items() if name != UNKNOWN and not turns.copy_named(name)}
     before = Snapshot(repository, blobs)

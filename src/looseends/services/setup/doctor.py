@@ -10,7 +10,7 @@ from looseends.errors import LooseEndsError
 from looseends.git.pending_commit import paths_on_any_branch
 from looseends.installer import git_hook, probe
 from looseends.installer.settings_file import JsonSettings
-from looseends.model.health import Check, Health, Remark, TriggerHealth
+from looseends.model.health import Check, Diagnostic, Health, TriggerHealth
 from looseends.model.lessons import LessonState
 from looseends.services.lessons.library import lessons_in
 from looseends.services.scan.last_scan import last_scan_of
@@ -24,7 +24,7 @@ from looseends.text.display import counted
 _ERRORS_SHOWN_FOR, _ERRORS_COUNT_FOR = timedelta(days=7), timedelta(days=1)
 _IDS_SHOWN = 5
 
-CheckResult = TriggerHealth | Remark
+CheckResult = TriggerHealth | Diagnostic
 
 
 def examine(workspace: Workspace) -> Health:
@@ -32,7 +32,7 @@ def examine(workspace: Workspace) -> Health:
     triggers = [result for result in results if isinstance(result, TriggerHealth)]
     remarks = [
         *_failures(workspace, triggers),
-        *(result for result in results if isinstance(result, Remark)),
+        *(result for result in results if isinstance(result, Diagnostic)),
         *(() if results else [_nothing_installed(workspace)]),
         *_logged_errors(workspace),
         *_project(workspace, has_agents=any(trigger.host != GIT for trigger in triggers)),
@@ -54,7 +54,7 @@ def _agent_host(workspace: Workspace, host: str) -> Iterator[CheckResult]:
         return
     for entry in installation.entries.handwritten_in(settings):
         text = f"the {entry.event} hook in {settings.name} was written by hand, so it was not tried"
-        yield Remark(Check.HANDWRITTEN, text, "check it yourself", is_a_problem=False)
+        yield Diagnostic(Check.HANDWRITTEN, text, "check it yourself", is_a_problem=False)
     if not ours:
         return
     fired = _firings(workspace, host)
@@ -63,19 +63,19 @@ def _agent_host(workspace: Workspace, host: str) -> Iterator[CheckResult]:
             yield TriggerHealth(host, event, probe.fire(command, workspace.root, event), fired.get(event))
     if outdated := installation.entries.outdated_in(settings):
         text = f"{settings.name} is out of date for {', '.join(outdated)}"
-        yield Remark(Check.OUTDATED, text, f"run `looseends install {host}`")
+        yield Diagnostic(Check.OUTDATED, text, f"run `looseends install {host}`")
     # Hosts do not say whether they trust a hook. A firing since the settings changed shows that they do.
     if not any(time.timestamp() >= settings.path.stat().st_mtime for time in fired.values()):
         since = f"since {settings.name} changed" if fired else "yet"
         text = f"{installation.config.title} has not run these hooks {since}"
-        yield Remark(Check.TRUST, text, installation.config.trust_step, is_a_problem=False)
+        yield Diagnostic(Check.TRUST, text, installation.config.trust_step, is_a_problem=False)
 
 
-def _not_loaded(installation: HostInstallation, settings: JsonSettings) -> Iterator[Remark]:
+def _not_loaded(installation: HostInstallation, settings: JsonSettings) -> Iterator[Diagnostic]:
     config = installation.config
     if main := installation.overruling_worktree():
         text = f"{config.title} takes its hooks from the main worktree, which lacks ours"
-        yield Remark(
+        yield Diagnostic(
             Check.HOST_SETTINGS, text, f"run `looseends install {installation.entries.host}` in {main}"
         )
     if config.off_switch:
@@ -84,7 +84,7 @@ def _not_loaded(installation: HostInstallation, settings: JsonSettings) -> Itera
         deciding = next((file for file in files if file.get(route) is not None), settings)
         if deciding.get(route) is off:
             text = f"{deciding.name} turns all of {config.title}'s hooks off"
-            yield Remark(Check.HOST_SETTINGS, text, f"remove {'.'.join(route)} from it")
+            yield Diagnostic(Check.HOST_SETTINGS, text, f"remove {'.'.join(route)} from it")
 
 
 def _git(workspace: Workspace) -> Iterator[CheckResult]:
@@ -92,13 +92,13 @@ def _git(workspace: Workspace) -> Iterator[CheckResult]:
     if found is None:
         return
     if not os.access(found.file, os.X_OK):
-        yield Remark(Check.HOST_SETTINGS, f"git skips {found.file}", "make it executable")
+        yield Diagnostic(Check.HOST_SETTINGS, f"git skips {found.file}", "make it executable")
     if found.is_current:
         error = probe.fire(found.block, workspace.root, git_hook.EVENT)
         yield TriggerHealth(GIT, git_hook.EVENT, error, _firings(workspace, GIT).get(git_hook.EVENT))
     else:
         text = f"our lines in {found.file} are out of date or were edited, so they were not tried"
-        yield Remark(Check.OUTDATED, text, "run `looseends install git`")
+        yield Diagnostic(Check.OUTDATED, text, "run `looseends install git`")
 
 
 def _firings(workspace: Workspace, host: str) -> dict[str, datetime]:
@@ -106,7 +106,7 @@ def _firings(workspace: Workspace, host: str) -> dict[str, datetime]:
     return {event: datetime.fromtimestamp(seconds, UTC) for event, seconds in firings.items()}
 
 
-def _failures(workspace: Workspace, triggers: list[TriggerHealth]) -> Iterator[Remark]:
+def _failures(workspace: Workspace, triggers: list[TriggerHealth]) -> Iterator[Diagnostic]:
     events = defaultdict(list)
     for trigger in (trigger for trigger in triggers if trigger.error):
         events[trigger.host, trigger.error].append(trigger.event)
@@ -117,19 +117,21 @@ def _failures(workspace: Workspace, triggers: list[TriggerHealth]) -> Iterator[R
             remedy = (
                 f"run `looseends install {host}`" if workspace.repository else "put looseends on the PATH"
             )
-        yield Remark(Check.TRIGGER, f"{host} {', '.join(failed)}: {error}", remedy)
+        yield Diagnostic(Check.TRIGGER, f"{host} {', '.join(failed)}: {error}", remedy)
 
 
-def _nothing_installed(workspace: Workspace) -> Remark:
+def _nothing_installed(workspace: Workspace) -> Diagnostic:
     """A plugin, a user's own settings or the pre-commit framework may run the hooks instead."""
     seen = [
         f"{host} on {max(fired.values()):%Y-%m-%d}" for host in HOSTS if (fired := _firings(workspace, host))
     ]
     text = "this project has no hooks installed" + (f"; last heard from {', '.join(seen)}" if seen else "")
-    return Remark(Check.NOT_INSTALLED, text, f"run `looseends install {'|'.join(HOSTS)}`", is_a_problem=False)
+    return Diagnostic(
+        Check.NOT_INSTALLED, text, f"run `looseends install {'|'.join(HOSTS)}`", is_a_problem=False
+    )
 
 
-def _logged_errors(workspace: Workspace) -> Iterator[Remark]:
+def _logged_errors(workspace: Workspace) -> Iterator[Diagnostic]:
     def stamp(age: timedelta) -> str:
         return f"{datetime.now(UTC) - age:%Y-%m-%dT%H:%M:%SZ}"
 
@@ -140,10 +142,10 @@ def _logged_errors(workspace: Workspace) -> Iterator[Remark]:
     for (trigger, error), when in times.items():
         text = f"{trigger} failed {counted(len(when), 'time')}, last at {max(when)}: {error}"
         remedy = "remove the cause; this counts as a problem for a day after the last failure"
-        yield Remark(Check.HOOK_ERROR, text, remedy, max(when) >= stamp(_ERRORS_COUNT_FOR))
+        yield Diagnostic(Check.HOOK_ERROR, text, remedy, max(when) >= stamp(_ERRORS_COUNT_FOR))
 
 
-def _project(workspace: Workspace, has_agents: bool) -> Iterator[Remark]:
+def _project(workspace: Workspace, has_agents: bool) -> Iterator[Diagnostic]:
     try:
         hook_settings_in(workspace.root)
     except LooseEndsError as error:
@@ -155,24 +157,26 @@ def _project(workspace: Workspace, has_agents: bool) -> Iterator[Remark]:
         and last_scan_of(workspace.repository) is None
     ):
         text = "this worktree has not been scanned, so agents hear nothing of what its history left behind"
-        yield Remark(Check.NO_SCAN, text, "run `looseends scan`", is_a_problem=False)
+        yield Diagnostic(Check.NO_SCAN, text, "run `looseends scan`", is_a_problem=False)
     if workspace.repository and workspace.repository.head() and not default_branches(workspace.repository):
         text = "no default branch is known, so agents hear of no committed record, nor of a teammate's items"
         remedy = "run `git remote set-head origin --auto`, or name that branch main"
-        yield Remark(Check.NO_DEFAULT_BRANCH, text, remedy, is_a_problem=False)
+        yield Diagnostic(Check.NO_DEFAULT_BRANCH, text, remedy, is_a_problem=False)
     for warning in workspace.log.warnings:
-        yield Remark(Check.DAMAGED_EVENT, warning, "restore it from git or a backup, or delete it")
+        yield Diagnostic(Check.DAMAGED_EVENT, warning, "restore it from git or a backup, or delete it")
     for lesson in lessons_in(workspace.log):
         if lesson.problem and lesson.state in (LessonState.DELIVERED, LessonState.CONFLICT):
             text = f"the trigger of lesson {lesson.id} is skipped: {lesson.problem}"
-            yield Remark(Check.LESSON, text, "change the lesson or retire it; see `looseends lesson --help`")
+            yield Diagnostic(
+                Check.LESSON, text, "change the lesson or retire it; see `looseends lesson --help`"
+            )
 
 
-def _uncommitted(workspace: Workspace) -> Iterator[Remark]:
+def _uncommitted(workspace: Workspace) -> Iterator[Diagnostic]:
     if workspace.repository is None:
         return
     committed = paths_on_any_branch(workspace.repository, EVENTS)
-    events = workspace.log.ask(lambda index: index.about(index.changes_since("").items))
+    events = workspace.log.query(lambda index: index.about(index.changes_since("").items))
     loose = [event for event in events if not event.is_private and path_of(event) not in committed]
     for is_in_the_tree, state, remedy in (
         (True, "not committed", f"commit {EVENTS}, or nobody else will know of them"),
@@ -182,9 +186,9 @@ def _uncommitted(workspace: Workspace) -> Iterator[Remark]:
         if items := sorted({event.item for event in found}):
             named = ", ".join(items[:_IDS_SHOWN]) + (", …" if len(items) > _IDS_SHOWN else "")
             text = f"{counted(len(found), 'shared event')} {state}, about {named}"
-            yield Remark(Check.UNCOMMITTED, text, remedy, is_a_problem=False)
+            yield Diagnostic(Check.UNCOMMITTED, text, remedy, is_a_problem=False)
 
 
-def _as_remark(check: Check, error: LooseEndsError) -> Remark:
+def _as_remark(check: Check, error: LooseEndsError) -> Diagnostic:
     cause, _, remedy = str(error).rpartition("; ")
-    return Remark(check, cause or remedy, remedy if cause else "correct it")
+    return Diagnostic(check, cause or remedy, remedy if cause else "correct it")

@@ -11,7 +11,7 @@ from looseends.git.repository import Message
 from looseends.model.events import Event, ItemEvents, instant_of, new_event
 from looseends.model.tasks import CLOSED, Proof, State, Task
 from looseends.services.arguments import checked_patterns, pattern_of, sentence_of
-from looseends.services.ids import UnknownIdError, fresh_id, the_one
+from looseends.services.ids import UnknownIdError, fresh_id, resolve_prefix
 from looseends.services.workspace import Workspace
 from looseends.text.dates import moment_of
 from looseends.threads.tasks.status import task_in
@@ -44,7 +44,7 @@ def head_of(workspace: Workspace) -> str | None:
 
 
 def all_tasks(workspace: Workspace, today: date) -> list[Task]:
-    return tasks_in(workspace, workspace.log.holding("loop"), today)
+    return tasks_in(workspace, workspace.log.with_types("loop"), today)
 
 
 def tasks_in(workspace: Workspace, by_item: Mapping[str, ItemEvents], today: date) -> list[Task]:
@@ -58,7 +58,7 @@ def tasks_in(workspace: Workspace, by_item: Mapping[str, ItemEvents], today: dat
 
 def events_from_commits(workspace: Workspace) -> list[Event]:
     """Return events for the tasks that recent commits closed or reverted, as older commits are not read."""
-    by_item, today = workspace.log.holding("loop"), date.today()
+    by_item, today = workspace.log.with_types("loop"), date.today()
     events = []
     for task in tasks_in(workspace, by_item, today):
         stored = task_in(by_item[task.id], today)
@@ -69,7 +69,7 @@ def events_from_commits(workspace: Workspace) -> list[Event]:
     return events
 
 
-def chosen(
+def select(
     workspace: Workspace, prefixes: Sequence[str], matching: str | None, state: State
 ) -> dict[str, ItemEvents]:
     """Return the items with these ids, or the tasks that match and are not in that state already."""
@@ -124,9 +124,9 @@ def _with_a_state(workspace: Workspace, prefix: str, state: State) -> tuple[str,
     candidates = workspace.log.about(workspace.log.items_starting(prefix.lower()))
     fitting = [item for item, item_events in candidates.items() if item_events.first(*types)]
     if not fitting and len(candidates) == 1 and next(iter(candidates.values())).first("claim"):
-        raise LooseEndsError(f"{prefix} is a decision; use `looseends accept` or `looseends reject`")
+        raise LooseEndsError(f"{prefix} is a decision; use `looseends decision accept` or `reject`")
     try:
-        item = the_one(prefix, fitting, "task", "list --all")
+        item = resolve_prefix(prefix, fitting, "task", "list --all")
     except UnknownIdError as error:
         raise UnknownIdError(f"{error}. A scan's finding ends with a fix, a `keep` or `wrong`") from None
     return item, candidates[item]

@@ -29,7 +29,7 @@ def events_of_transcript(
     readings = workspace.log.about([place]).get(place, ItemEvents()).heads("reading")
     if any(reading.text("digest") == digest for reading in readings):
         return []
-    stored = workspace.log.holding("loop", "claim") if among is None else workspace.log.about(among)
+    stored = workspace.log.with_types("loop", "claim") if among is None else workspace.log.about(among)
     since = max((reading.number("turns") or 0 for reading in readings), default=0)
     last_thread = readings[-1].text("thread") if readings else None
     read = follow_up(file, _earlier_tasks(stored, file, last_thread), since)
