@@ -50,7 +50,8 @@ class EvidenceCollector:
         persistence = None if is_explained else persists(self._project, removal, unexcused)
         for mention, suppressions in judged:
             occurrence = mention.occurrence
-            if persistence and not (mention.broken and removal.subject.kind is SubjectKind.PATH):
+            is_proven = mention.resolved or (mention.broken and removal.subject.kind is SubjectKind.PATH)
+            if persistence and not is_proven:
                 suppressions.append(persistence)
             covering = (one for one in self._keeps if one.covers(name, occurrence, has_shim, mention.is_shim))
             yield Candidate(
@@ -94,7 +95,9 @@ class EvidenceCollector:
             return suppression
         if mention.suppression and mention.suppression.reason.stage is Stage.UNCANCELLED:
             return None
-        if suppression := tells_history(occurrence, self._removal.replacement, self._project.keeps):
+        # A link or a line that runs fails whatever is said around it.
+        fails = mention.resolved and (mention.broken or not occurrence.is_written)
+        if suppression := tells_history(occurrence, self._removal.replacement, self._project.keeps, fails):
             return suppression
         # A decision also applies to lines written after it, so only a commit has `_ages`.
         is_old = mention.broken or self._ages is None or self._ages.predates(occurrence)
@@ -104,7 +107,9 @@ class EvidenceCollector:
 def _one_per_line(removal: Removal) -> list[Mention]:
     """Keep the strongest mention on each line."""
     by_line: dict[tuple[str, int], Mention] = {}
-    ranked = sorted(removal.mentions, key=lambda found: (found.suppression is not None, not found.broken))
+    ranked = sorted(
+        removal.mentions, key=lambda found: (bool(found.suppression), not found.broken, not found.resolved)
+    )
     for mention in ranked:
         by_line.setdefault(mention.line, mention)
     return [by_line[line] for line in sorted(by_line)]

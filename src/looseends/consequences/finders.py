@@ -1,6 +1,8 @@
-"""Runs each finder. To add a kind of subject, write its module in `subjects/` and list it here."""
+"""Runs each finder: those in `subjects/`, which search by name, and the one that resolves references."""
 
 from looseends.consequences.project import Project
+from looseends.consequences.references import finder as references
+from looseends.consequences.references.merge import merged
 from looseends.consequences.removal import Removal
 from looseends.consequences.subjects import (
     dependencies,
@@ -19,6 +21,7 @@ FINDERS = (paths, names, flags, subcommands, scripts, tools, dependencies, value
 def find_removals(project: Project) -> list[Removal]:
     removals = [removal for finder in FINDERS for removal in finder.find(project) if removal.mentions]
     project.negative_cache.save()
+    removals = merged(removals, list(references.find(project)))
     if project.retirements:
         from looseends.consequences.decided.finder import find  # most repositories have none
 

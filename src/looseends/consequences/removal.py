@@ -18,6 +18,8 @@ class Mention:
     suppression: Suppression | None = None
     broken: bool = False
     """A link or an import that leads nowhere, and so is wrong whenever it was written."""
+    resolved: bool = False
+    """It is a reference that resolved before the change, so its meaning is not in doubt."""
 
     @property
     def line(self) -> tuple[str, int]:

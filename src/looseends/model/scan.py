@@ -24,6 +24,19 @@ class SubjectKind(StrEnum):
     TOOL = "tool"
     VALUE = "value"
     TERM = "term"
+    ANCHOR = "anchor"
+    JOB = "job"
+    INPUT = "input"
+    OUTPUT = "output"
+    SERVICE = "service"
+    STAGE = "stage"
+    BUILD_ARG = "build_argument"
+    EXTRA = "extra"
+    GROUP = "dependency_group"
+    ENTRY_POINT = "entry_point"
+    FEATURE = "feature"
+    EXPORT = "export"
+    ROUTE = "route"
 
 
 class Basis(StrEnum):

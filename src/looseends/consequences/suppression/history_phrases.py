@@ -34,12 +34,15 @@ _ITEM = re.compile(r"[\s#/*]*?(?:[-*+] |\d+\. |\|)")
 
 
 def tells_history(
-    occurrence: Occurrence, replacement: str | None, keeps: Sequence[KeepRule]
+    occurrence: Occurrence, replacement: str | None, keeps: Sequence[KeepRule], by_section: bool = False
 ) -> Suppression | None:
+    """With `by_section`, only a whole section about the past counts, and not the wording nearby."""
     # A keep's own lines are left out, or their wording would still suppress after the keep expires.
     kept = {index for rule in keeps if rule.path == occurrence.path for index in rule.stated_on}
     near = [index for index in _neighbourhood(occurrence) if index not in kept]
-    return _RULES.suppression(Passage(occurrence, replacement, near), occurrence)
+    passage = Passage(occurrence, replacement, near)
+    by_wording = None if by_section else _WORDING.suppression(passage, occurrence)
+    return by_wording or _SECTIONS.suppression(passage, occurrence)
 
 
 @dataclass(frozen=True)
@@ -50,10 +53,11 @@ class Passage:
     """The lines whose wording bears on the mention."""
 
 
-_RULES: Rules[Passage] = Rules()
+_WORDING: Rules[Passage] = Rules()
+_SECTIONS: Rules[Passage] = Rules()
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_WORDING.withhold(Reason.HISTORY)
 def removal_word_nearby(passage: Passage) -> Occurrence | None:
     """Within two lines of "removed" or "no longer", a name is described as gone, not recommended."""
     occurrence, document = passage.occurrence, passage.occurrence.document
@@ -66,7 +70,7 @@ def removal_word_nearby(passage: Passage) -> Occurrence | None:
     return None
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_WORDING.withhold(Reason.HISTORY)
 def labelled_as_the_old_way(passage: Passage) -> Occurrence | None:
     """A sample under "Before", a ticked task and struck text all describe the past."""
     document = passage.occurrence.document
@@ -77,7 +81,7 @@ def labelled_as_the_old_way(passage: Passage) -> Occurrence | None:
     return None
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_WORDING.withhold(Reason.HISTORY)
 def contrasted(passage: Passage) -> bool:
     """After "instead of", before an arrow, or beside its replacement, the old name is only a contrast."""
     occurrence, replacement = passage.occurrence, passage.replacement
@@ -89,7 +93,7 @@ def contrasted(passage: Passage) -> bool:
     return bool(is_paired or points_on or _contrast().search(occurrence.before[-60:]))
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_WORDING.withhold(Reason.HISTORY)
 def commented_out(passage: Passage) -> bool:
     """Code that was switched off is a record of what used to run."""
     occurrence, document = passage.occurrence, passage.occurrence.document
@@ -101,7 +105,7 @@ def commented_out(passage: Passage) -> bool:
     return bool(_DISABLED_CODE.fullmatch(line)) or (is_bare_block and line.endswith(tuple(";{}(,")))
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_SECTIONS.withhold(Reason.HISTORY)
 def in_a_version_note(passage: Passage) -> Occurrence | None:
     """A note such as `versionchanged` describes a past release, unless it links to what was added."""
     occurrence, document = passage.occurrence, passage.occurrence.document
@@ -114,7 +118,7 @@ def in_a_version_note(passage: Passage) -> Occurrence | None:
     return document.occurrence_on(note) if is_inside else None
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_SECTIONS.withhold(Reason.HISTORY)
 def under_a_historical_heading(passage: Passage) -> Occurrence | None:
     """All that stands under "Upgrading", or under a release's number, is about that time."""
     occurrence = passage.occurrence
@@ -125,7 +129,7 @@ def under_a_historical_heading(passage: Passage) -> Occurrence | None:
     return None
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_SECTIONS.withhold(Reason.HISTORY)
 def under_a_banner(passage: Passage) -> Occurrence | None:
     """A page that opens by calling itself outdated, or by giving its status, is a record."""
     document = passage.occurrence.document

@@ -1,0 +1,106 @@
+"""What a kind of reference declares: its definitions, its references and their scope."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.project import Project
+from looseends.model.scan import Subject, SubjectKind
+from looseends.text.identifiers import words
+
+
+class Definition(NamedTuple):
+    """It is cached by blob, so it must follow from its file's path and text alone."""
+
+    name: str
+    line: int
+    """Counts from 0."""
+    detail: str = ""
+    """Whatever else the kind needs to resolve a reference."""
+    path: str = ""
+    """The finder fills this in."""
+
+
+@dataclass(frozen=True)
+class Reference:
+    name: str
+    occurrence: Occurrence
+    scope: tuple[str, ...] | None = None
+    """The files in which the name is looked up. None means every file that defines things of its kind."""
+    detail: str = ""
+    doubt: str | None = None
+    """Why it may not be a reference to ours. It is then only a possible finding."""
+
+
+@dataclass(frozen=True)
+class Definitions:
+    """All that a scope defines, at one point in history."""
+
+    all: Sequence[Definition]
+
+    def named(self, name: str) -> Definition | None:
+        return next(iter(self.by_name.get(name, ())), None)
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Definition]]:
+        index = defaultdict(list)
+        for definition in self.all:
+            index[definition.name].append(definition)
+        return dict(index)
+
+
+class UnreadableError(Exception):
+    """A file does not parse, so what it defines is unknown. No reference into it is called broken."""
+
+
+class Kind:
+    subject_kind: SubjectKind
+    noun: str
+    """What a statement calls a definition, as in "removed the job `build`"."""
+    marks: tuple[str, ...] = ("",)
+    """Only files that hold one of these substrings are searched for references."""
+    is_link = False
+    """A link fails whenever it was written. Any other reference must be older than the change."""
+    is_in_code = False
+    """Source files define it. They are too many to read in every version, so history is searched by word."""
+    is_of_files = False
+    """Each file defines its own path and nothing else, so none is read for definitions."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    def defines(self, path: str) -> bool:
+        """Tell by its path whether a file may hold definitions."""
+        raise NotImplementedError
+
+    def definitions(self, document: Document) -> Iterable[Definition]:
+        raise NotImplementedError
+
+    def references(self, document: Document) -> Iterable[Reference]:
+        raise NotImplementedError
+
+    def resolve(self, reference: Reference, definitions: Definitions) -> Definition | None:
+        """The answer may depend on the reference's name, scope and detail, but not on its place."""
+        return definitions.named(reference.name)
+
+    def may_define(self, document: Document, reference: Reference | None = None) -> bool:
+        """Rule out cheaply, by its text, that a file defines anything, or what this reference names."""
+        return True
+
+    def search_terms(self, lost: Definition) -> Sequence[str]:
+        """Return strings of which every reference to the definition holds one. "" stands for any file."""
+        return [max(words(lost.name), key=len, default="")]
+
+    def subject(self, lost: Definition) -> Subject:
+        return Subject(lost.name, self.subject_kind, lost.path)
+
+    def statement(self, lost: Definition, replacement: str | None) -> str:
+        thing = f"the {self.noun} `{self.subject(lost).name}`"
+        return f"replaced {thing} with `{replacement}`" if replacement else f"removed {thing}"
+
+    def replacement(self, lost: Definition, successor: Definition) -> str:
+        """Return what to write instead, given the definition that took the lost one's place."""
+        return self.subject(successor).name

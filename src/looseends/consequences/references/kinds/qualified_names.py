@@ -1,0 +1,243 @@
+"""Dotted names, such as `pkg.module.Class` and `Class.method`, in docs, config, strings and code.
+
+The qualifier says which declaration is meant, so it does not matter that the bare name lives on elsewhere.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+
+from looseends.consequences.declarations.languages import BY_SUFFIX
+from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.files.lexer import Region, suffix_of
+from looseends.consequences.files.roles import Role, role_of
+from looseends.consequences.project import Project
+from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
+from looseends.model.scan import Subject, SubjectKind
+from looseends.text.identifiers import folded
+
+_DOTTED = re.compile(r"(?<![\w./$@-])[A-Za-z_]\w*+(?:(?:\.|::?|#|\\|->)[A-Za-z_]\w*+)++(?![/-]\w)")
+_SEGMENT = re.compile(r"\w+")
+_ENTRY_STEMS = ("__init__", "index", "mod", "lib", "main")
+_OPEN = "*"
+"""Defined by a module that has a wildcard import, and as `Type.*` by a type that has a parent."""
+
+
+class QualifiedNames(Kind):
+    subject_kind, noun = SubjectKind.SYMBOL, "name"
+    is_in_code = True
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._files_of_type = cache(self._declaring_type)
+
+    def defines(self, path: str) -> bool:
+        return suffix_of(path) in BY_SUFFIX and role_of(path) is Role.SOURCE
+
+    def definitions(self, document: Document) -> Iterator[Definition]:
+        outline = self.project.outlines.parsed(document)
+        for name, kind, owner, line, _ in outline.declarations:
+            if kind is SubjectKind.SYMBOL:
+                yield Definition(f"{owner}.{name}" if owner else name, line)
+        for found in outline.imports:
+            places = document.find(found.local)
+            yield Definition(found.local, places[0].index if places else 0, detail="import")
+        yield from (Definition(f"{heir}.{_OPEN}", 0) for heir in outline.heirs)
+        yield from [Definition(_OPEN, 0)] * outline.has_wildcard
+
+    def references(self, document: Document) -> Iterator[Reference]:
+        for dotted in _DOTTED.finditer(document.text):
+            segments = list(_SEGMENT.finditer(document.text, *dotted.span()))
+            names = [segment[0] for segment in segments]
+            for at in (at for at in range(1, len(names)) if self._may_have_gone(names[: at + 1])):
+                occurrence = Occurrence(document, dotted.start(), segments[at].end())
+                if found := self._in_a_module(names[:at], names[at], occurrence) or self._in_a_type(
+                    names[:at], names[at], occurrence
+                ):
+                    yield found
+
+    def resolve(self, reference: Reference, definitions: Definitions) -> Definition | None:
+        owner, _, member = reference.name.rpartition(".")
+        found = definitions.named(reference.name)
+        if found or not owner:
+            # A module's own imports are names of it only if it is a package's front.
+            is_borrowed = (
+                found
+                and found.detail
+                and _stem(found.path) not in _ENTRY_STEMS
+                and found.path not in self.project.tree.files
+            )
+            return None if is_borrowed else found or definitions.named(_OPEN)
+        is_heir = definitions.named(f"{owner}.{_OPEN}") or any(
+            path.endswith(".go") for path in reference.scope or ()
+        )
+        return self._declaration_of(member) if is_heir else None
+
+    def may_define(self, document: Document, reference: Reference | None = None) -> bool:
+        return reference is None or reference.name.rpartition(".")[2] in document.text
+
+    def search_terms(self, lost: Definition) -> Sequence[str]:
+        return [] if lost.name.endswith(_OPEN) else [lost.name.rpartition(".")[2]]
+
+    def subject(self, lost: Definition) -> Subject:
+        if lost.path not in self.project.tree.files and self._has_moved_or_gone_whole(lost):
+            return Subject(lost.path, SubjectKind.PATH)
+        return Subject(lost.name.rpartition(".")[2], self.subject_kind)
+
+    def statement(self, lost: Definition, replacement: str | None) -> str:
+        owner, _, name = lost.name.rpartition(".")
+        if self.subject(lost).kind is SubjectKind.PATH:
+            return f"moved `{lost.path}` to `{replacement}`" if replacement else f"deleted `{lost.path}`"
+        thing = f"`{name}` of `{owner or lost.path}`"
+        return f"replaced {thing} with `{replacement}`" if replacement else f"removed {thing}"
+
+    def replacement(self, lost: Definition, successor: Definition) -> str:
+        return (
+            successor.path
+            if self.subject(lost).kind is SubjectKind.PATH
+            else successor.name.rpartition(".")[2]
+        )
+
+    def _has_moved_or_gone_whole(self, lost: Definition) -> bool:
+        return "." not in lost.name and lost.path.endswith(".py")
+
+    def _may_have_gone(self, names: Sequence[str]) -> bool:
+        history = self.project.history
+        return (
+            names[-1] in history.losses
+            or self._modules.get(".".join(names[:-1]), ("",))[0] in history.departures
+        )
+
+    def _in_a_module(self, qualifier: Sequence[str], name: str, occurrence: Occurrence) -> Reference | None:
+        if files := self._modules.get(".".join(qualifier)):
+            is_submodule = any(
+                path in self.project.tree.files
+                for path in self._modules.get(".".join([*qualifier, name]), ())
+            )
+            is_a_variable = (
+                len(qualifier) == 1
+                and occurrence.region is Region.CODE
+                and not self._imports(occurrence.document, qualifier[0])
+            )
+            return (
+                None
+                if is_submodule or is_a_variable or _is_a_file_name(name)
+                else Reference(name, occurrence, files)
+            )
+        files = self._units.get(qualifier[-1], ()) if occurrence.is_written or len(qualifier) > 1 else ()
+        is_ours = (
+            len(qualifier) == 1
+            or folded(qualifier[0]) in self.project.identity.names
+            or qualifier[0] == "crate"
+        )
+        if (
+            files
+            and is_ours
+            and not _is_a_file_name(name)
+            and not self.project.identity.is_foreign(qualifier[0])
+        ):
+            is_a_package = files[0].endswith(".go") and name[0].isupper()
+            is_certain = (
+                is_a_package or "::" in occurrence.text or folded(qualifier[0]) in self.project.identity.names
+            )
+            return Reference(
+                name,
+                occurrence,
+                files,
+                doubt=None if is_certain else f"`{qualifier[-1]}` may be a variable, not the module",
+            )
+        return None
+
+    def _in_a_type(self, qualifier: Sequence[str], name: str, occurrence: Occurrence) -> Reference | None:
+        owner, identity = qualifier[-1], self.project.identity
+        files = self._files_of_type(owner) if owner[0].isupper() else ()
+        imported = self.project.outlines.parsed(occurrence.document).imported.get(owner) if files else None
+        is_theirs = identity.is_foreign(qualifier[0]) or (
+            imported and not identity.is_own_module(imported.module)
+        )
+        if not files or is_theirs or _is_a_file_name(name):
+            return None
+        outlines = (self.project.outlines.parsed(self.project.tree.documents[path]) for path in files)
+        has_a_parent = any(owner in outline.heirs for outline in outlines)
+        doubt = f"`{owner}` may inherit it" if has_a_parent and self._was_an_override(name) else None
+        return Reference(f"{owner}.{name}", occurrence, files, doubt=doubt)
+
+    def _was_an_override(self, name: str) -> bool:
+        """Code that still calls the name, though none declares it, gets it from a dependency's class."""
+        sources = (one for one in self.project.tree.holding(name) if one.role is Role.SOURCE)
+        return name.startswith("__") or any(f".{name}" in one.code for one in sources)
+
+    def _imports(self, document: Document, name: str) -> bool:
+        return name in self.project.outlines.parsed(document).imported
+
+    def _declaration_of(self, name: str) -> Definition | None:
+        for document in (one for one in self.project.tree.holding(name) if self.defines(one.path)):
+            if declared := self.project.outlines.parsed(document).by_name.get(name):
+                return Definition(name, declared[0].first, path=document.path)
+        return None
+
+    def _declaring_type(self, name: str) -> tuple[str, ...]:
+        """Return the files that declare the type or give it members, if it still exists."""
+        outlines = {
+            one.path: self.project.outlines.parsed(one)
+            for one in self.project.tree.holding(name)
+            if self.defines(one.path)
+        }
+        if not any(name in outline.by_name for outline in outlines.values()):
+            return ()
+        return tuple(
+            path
+            for path, outline in outlines.items()
+            if any(name in (one.name, one.scope) for one in outline.declarations)
+        )
+
+    @cached_property
+    def _modules(self) -> dict[str, tuple[str, ...]]:
+        """The files, present or gone, of each Python module in the project's own packages."""
+        identity, found = self.project.identity, dict[str, tuple[str, ...]]()
+        for path in (*self.project.history.departures, *self.project.tree.documents):
+            if path.endswith((".py", ".pyi")) and role_of(path) is Role.SOURCE:
+                name = identity.python_module(path.removesuffix("i"))
+                if name.partition(".")[0] in identity.packages and path not in found.get(name, ()):
+                    found[name] = (*found.get(name, ()), path)
+        return found
+
+    @cached_property
+    def _units(self) -> dict[str, tuple[str, ...]]:
+        """The files that each name stands for in other languages: a Go package, a Rust module, a script."""
+        found: dict[str, tuple[str, ...]] = {}
+        for path in (path for path in self.project.tree.documents if self.defines(path)):
+            folder, stem = path.rpartition("/")[0].rpartition("/")[2], _stem(path)
+            is_front = stem in _ENTRY_STEMS or path.endswith(".go")
+            is_root = is_front and folder in ("", "src", "lib")
+            own = [
+                name for package in self.project.identity.packages for name in re.findall(r"\w+$", package)
+            ]
+            for name in (
+                () if path.endswith((".py", ".pyi")) else own if is_root else [folder if is_front else stem]
+            ):
+                found[name] = (*found.get(name, ()), path)
+        return found
+
+
+KINDS = (QualifiedNames,)
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
+
+
+def _is_a_file_name(ending: str) -> bool:
+    return ending in BY_SUFFIX or ending in (
+        "md",
+        "json",
+        "yaml",
+        "yml",
+        "toml",
+        "txt",
+        "html",
+        "com",
+        "org",
+        "io",
+        "dev",
+    )
