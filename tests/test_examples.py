@@ -29,7 +29,7 @@ NOTES = {
     "notes/march.md": "Date: 2025-03-03\n\nWe decided to set the rollback window to 30 minutes.\n",
     "docs/design/queue.md": "# Use one queue\n\nStatus: accepted\n",
 }
-CHECKED_ON_ITS_OWN_PROJECT = "docs/audit.md"  # in lessons/test_audit.py
+CHECKED_ON_ITS_OWN_PROJECT = "docs/audit.md"  # in audit/test_audit.py
 
 
 def calls(page):

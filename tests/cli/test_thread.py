@@ -94,8 +94,8 @@ def test_skipped_rows_are_counted_on_standard_error():
     assert json.loads(done.stdout)["skipped_rows"] == 1
 
 
-def test_the_threads_package_needs_only_the_standard_library():
-    code = """import sys; before = set(sys.modules); import looseends
+def test_the_threads_package_needs_only_the_standard_library_and_the_stemmer():
+    code = """import sys, Stemmer; before = set(sys.modules); import looseends
 looseends.read_thread([{"role": "user", "content": "I'll do it"}])
 print({name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "{'looseends'}\n"

@@ -3,6 +3,8 @@
 import pytest
 from repos import MANIFEST
 
+from looseends.version import REPORT_SIGNATURE
+
 
 def fenced(code):
     return f"```python\n{code}\n```\n"
@@ -437,3 +439,9 @@ def test_a_name_that_a_dependency_has_too_is_the_dependencys(repo, requires, lis
     manifest = MANIFEST["pyproject.toml"] + f"dependencies = {requires}\n"
     repo.drop_function({"pyproject.toml": manifest, "README.md": "It has the syntax of `load_corpus`."})
     assert bool(repo.listed()) is listed
+
+
+def test_source_that_quotes_the_signature_of_a_report_still_declares_names(repo):
+    moved = f"SIGNATURE = '{REPORT_SIGNATURE}'\n\n\ndef load_corpus(path): ...\n"
+    repo.drop_function({"README.md": "Call `load_corpus()`."}, later={"acme/reports.py": moved})
+    assert repo.listed() == {}

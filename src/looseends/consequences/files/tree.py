@@ -117,7 +117,7 @@ class Tree:
     def _load(self, path: str, blob: str) -> Document | None:
         data = self.snapshot.read_blob(blob)
         text = None if data is None else decode(data)
-        if text is None or REPORT_SIGNATURE in text[:400]:  # skip saved looseends reports
+        if text is None or (text.startswith("<") and REPORT_SIGNATURE in text[:400]):  # a saved report
             return None
         return Document(path, blob, text, self.is_historical(path), self.cache)
 
