@@ -43,6 +43,7 @@ class Scratch:
         (self.folder / "objects" / "info" / "alternates").write_bytes(objects.encode())
         tags = git(clone, "for-each-ref", "--format=update %(refname) %(objectname)", "refs/tags")
         head = git(clone, "rev-parse", "HEAD")
+        git(self.folder, "config", "remote.origin.url", f"https://github.com/{repository}")  # as a clone has
         git(self.folder, "update-ref", "--stdin", given=f"{tags}update refs/heads/main {head}")
 
     def hold_back(self, commit: str, paths: list[str]) -> tuple[str, str]:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         Keep,
         Loop,
         Place,
+        PossibleFinding,
         Progress,
         Rejection,
         Report,
@@ -34,6 +35,7 @@ __all__ = [
     "Loop",
     "LooseEndsError",
     "Place",
+    "PossibleFinding",
     "Progress",
     "Rejection",
     "Report",
@@ -47,7 +49,8 @@ __all__ = [
 
 _HOMES = {
     "model.scan": (
-        "Deferral Evidence Expectation Finding Keep Loop Place Progress Rejection Report Standpoint"
+        "Deferral Evidence Expectation Finding Keep Loop Place PossibleFinding Progress Rejection Report"
+        " Standpoint"
     ),
     "errors": "LooseEndsError",
     "services.scan.scanner": "record_baseline scan",

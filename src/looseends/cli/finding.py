@@ -1,6 +1,6 @@
 """The `looseends finding` commands."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
 from pathlib import Path
 
@@ -17,9 +17,11 @@ from looseends.text.display import counted, printable
 
 
 @click.command()
+@click.argument("paths", metavar="[PATH]...", nargs=-1)
 @options.at
 @options.on
 @options.base
+@click.option("--possible", is_flag=True, help="Also list every mention that is in doubt.")
 @session.records
 @options.explain
 @options.max_open
@@ -30,9 +32,11 @@ from looseends.text.display import counted, printable
 @click.pass_obj
 def scan(
     folder: Path,
+    paths: tuple[str, ...],
     at: str | None,
     on: date | None,
     base: str | None,
+    possible: bool,
     records: tuple[str, ...],
     explain: bool,
     max_open: int | None,
@@ -43,7 +47,10 @@ def scan(
 ) -> None:
     """List what the repository's own history and decisions left behind.
 
+    With PATH, list only what is in those files and folders.
+
     Example: looseends scan --explain
+    Example: looseends scan --possible docs
     Example: looseends scan --base origin/main --max-open 0 --format github
     """
     output_format = options.chosen_format(as_json, output_format)
@@ -58,6 +65,8 @@ def scan(
             baseline=not no_baseline,
             gate=gate,
             on_progress=advance,
+            possible=possible,
+            paths=paths,
         )
     limit = report.max_open if max_open is None else max_open
     output.print_report(report, output_format)
@@ -85,9 +94,9 @@ def pre_commit(folder: Path, max_open: int | None) -> int:
             raise
         session.warn(str(error))  # without a limit, the hook must not fail a commit
         return 0
-    if report is None or not report.loops:
+    if report is None or not (report.loops or report.possible):
         return 0
-    output.print_report(report, "text")
+    output.print_report(replace(report, withheld=0), "text")  # this command has no --explain
     if max_open is None or len(report.loops) <= max_open:
         return 0
     click.echo(f"looseends: the limit is {max_open}; `git commit --no-verify` goes past it", err=True)

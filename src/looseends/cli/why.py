@@ -51,7 +51,16 @@ def why(
     if can_scan and not (remembered and len(prefix) >= _SURELY_UNIQUE):
         with output.progress_bar() as advance:
             named = options.resolved(folder, records)
-            report = scan(folder, at=at, on=on, base=base, records=named, explain=True, on_progress=advance)
+            report = scan(
+                folder,
+                at=at,
+                on=on,
+                base=base,
+                records=named,
+                explain=True,
+                possible=True,
+                on_progress=advance,
+            )
     if remembered or report is None:
         findings = [finding.id for finding in report.loops] if report else []
         _show_trace(

@@ -1,8 +1,8 @@
 """Passing candidates through a gate, and gathering the verdicts into findings and rejections."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
 from datetime import date
 
 from looseends.consequences.evidence import EvidenceCollector
@@ -11,7 +11,6 @@ from looseends.consequences.gate import Gate
 from looseends.consequences.progress import progress_of
 from looseends.consequences.project import Project
 from looseends.consequences.removal import Removal, RemovalCandidates
-from looseends.consequences.suppression import crowded_files
 from looseends.model.reasons import Reason
 from looseends.model.scan import (
     Basis,
@@ -20,6 +19,7 @@ from looseends.model.scan import (
     Finding,
     Keep,
     Place,
+    PossibleFinding,
     Progress,
     Rejection,
     SubjectKind,
@@ -28,11 +28,14 @@ from looseends.model.scan import (
 from looseends.text.display import counted, printable
 
 _EVIDENCE_SHOWN = 10
+_DOUBTS_SHOWN = 2
 
 
 @dataclass(frozen=True)
 class GateResults:
     findings: tuple[Finding, ...]
+    possible: tuple[PossibleFinding, ...]
+    """Worst first. Their places are among the rejected too."""
     rejected: tuple[Rejection, ...]
     unused_keeps: tuple[Keep, ...]
     kept: tuple[Deferral, ...]
@@ -46,38 +49,38 @@ class CandidateSet:
         self._project = project
         removals = find_removals(project)
         self._retired = {removal.subject.name for removal in removals if _is_live(removal)}
-        cases = [
-            (removal, list(EvidenceCollector(project, removal, self._retired).candidates()))
-            for removal in removals
-        ]
-        records = crowded_files.records_among([candidate for _, found in cases for candidate in found])
-        records = {path: why for path, why in records.items() if not project.tree.is_declared_live(path)}
         self._cases = [
-            RemovalCandidates(removal, [crowded_files.excused(one, records) for one in found])
-            for removal, found in cases
+            RemovalCandidates(removal, list(EvidenceCollector(project, removal, self._retired).candidates()))
+            for removal in removals
         ]
         if project.retirements:
             from looseends.consequences.decided.merge import joined  # most repositories have none
 
             self._cases = list(joined(self._cases))
 
-    def judge(self, gate: Gate, today: date) -> GateResults:
+    def judge(self, gate: Gate, today: date, within: Callable[[str], bool] = bool) -> GateResults:
+        """Judge the candidates in the files for whose paths `within` holds."""
         findings: list[Finding] = []
+        possible: list[PossibleFinding] = []
         rejected: list[Rejection] = []
         used: set[Keep] = set()
         kept: list[Deferral] = []
         for case in self._cases:
-            candidates = list(self._with_dismissals(case))
+            candidates = [
+                one for one in self._with_dismissals(case) if not one.current or within(one.current.path)
+            ]
             judged = [(candidate, gate.judge(candidate, today)) for candidate in candidates]
             if admitted := [candidate for candidate, suppression in judged if suppression is None]:
                 findings.append(self._finding(case, admitted))
+            possible += self._possible(case, [(one, gate.doubt(one, today)) for one in candidates])
             rejected += _rejections(judged)
             kept += _held_back(case.removal, candidates, today)
             for candidate in candidates:
                 if all(found.reason in _STILL_A_MATCH for found in candidate.suppressions):
                     used.update(candidate.keeps)
         findings = sorted(_without_duplicates(findings), key=_urgency)
-        return GateResults(tuple(findings), tuple(rejected), tuple(self._unused(used)), tuple(kept))
+        unused = tuple(keep for keep in self._unused(used) if within(keep.evidence.path or "."))
+        return GateResults(tuple(findings), _ranked(possible, findings), tuple(rejected), unused, tuple(kept))
 
     def _with_dismissals(self, case: RemovalCandidates) -> Iterator[Candidate]:
         ids = {removal.subject.id for removal in (case.removal, *case.causes)}
@@ -105,6 +108,15 @@ class CandidateSet:
             lapsed=tuple(dict.fromkeys(keep for candidate in admitted for keep in candidate.keeps)),
             also_expected=tuple(cause.expected for cause in case.causes if cause.expected != expected),
         )
+
+    def _possible(
+        self, case: RemovalCandidates, judged: Sequence[tuple[Candidate, str | None]]
+    ) -> Iterator[PossibleFinding]:
+        if in_doubt := [candidate for candidate, doubt in judged if doubt]:
+            finding = self._finding(case, in_doubt)
+            doubts = Counter(doubt for _, doubt in judged if doubt).most_common(_DOUBTS_SHOWN)
+            legs = {field.name: getattr(finding, field.name) for field in fields(finding)}
+            yield PossibleFinding(**legs, doubt="; ".join(doubt for doubt, _ in doubts))
 
     def _unused(self, used: set[Keep]) -> Iterator[Keep]:
         """Yield the keeps that matched nothing. A sentence counts only if it names a retired subject."""
@@ -134,6 +146,18 @@ def _without_duplicates(findings: list[Finding]) -> list[Finding]:
     tools = {finding.subject.lower() for finding in findings if finding.subject_kind is SubjectKind.TOOL}
     dependency = SubjectKind.DEPENDENCY
     return [one for one in findings if one.subject_kind is not dependency or one.subject not in tools]
+
+
+def _ranked(possible: list[PossibleFinding], sure: list[Finding]) -> tuple[PossibleFinding, ...]:
+    """Put first what has sure places or a known replacement, and leave out what only repeats sure lines."""
+    ids = {finding.id for finding in sure}
+    told = {(place.path, place.line) for finding in sure for place in finding.current}
+    news = (one for one in possible if any((place.path, place.line) not in told for place in one.current))
+
+    def rank(one: PossibleFinding) -> tuple[object, ...]:
+        return one.expected.basis is Basis.VANISHED_USE, not (one.id in ids or one.replacement), _urgency(one)
+
+    return tuple(sorted(news, key=rank))
 
 
 def _urgency(finding: Finding) -> tuple[int, int, str]:

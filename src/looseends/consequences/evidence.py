@@ -1,12 +1,15 @@
 """Turning a removal into candidates, by adding the suppressions that apply to every kind of subject."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from datetime import timedelta
 
+from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role
 from looseends.consequences.keeps.rule import KeepRule
 from looseends.consequences.project import Project
 from looseends.consequences.removal import Mention, Removal
+from looseends.consequences.rules import first_of
 from looseends.consequences.suppression.age import Ages
 from looseends.consequences.suppression.history_phrases import tells_history
 from looseends.consequences.suppression.persistence import persists
@@ -72,44 +75,54 @@ class EvidenceCollector:
         return bool(written and decided and decided - written > _DRAFTING)
 
     def _suppressions(self, mention: Mention, ignored: Suppression | None) -> list[Suppression]:
-        general = None if mention.is_shim else self._general_suppression(mention)
+        general = None if mention.is_shim else first_of(self._general_suppressions(mention))
         return list(filter(None, (self._removal.suppression, mention.suppression, ignored, general)))
 
     def _is_keep_note(self, mention: Mention) -> bool:
         return any(rule.states(mention.occurrence) for rule in self._keeps)
 
-    def _general_suppression(self, mention: Mention) -> Suppression | None:
-        """Return the first general suppression that applies to the mention. The slowest check comes last."""
+    def _general_suppressions(self, mention: Mention) -> Iterator[Suppression | None]:
+        """Yield the suppressions that apply to every kind of subject. The slowest check comes last."""
         occurrence, document = mention.occurrence, mention.occurrence.document
+        project, change = self._project, self._removal.change
         if self._is_keep_note(mention):
-            return Suppression(Reason.KEEP_NOTE, occurrence.evidence)
+            yield Suppression(Reason.KEEP_NOTE, occurrence.evidence)
         if document.historical:
-            return Suppression(Reason.HISTORICAL_FILE, Evidence("judged by its path", document.path))
-        if record := self._project.record_at(document, or_note=self._removal.change is None):
-            return Suppression(Reason.HISTORICAL_FILE, record)
+            yield Suppression(Reason.HISTORICAL_FILE, Evidence("judged by its path", document.path))
+        if record := project.record_at(document, or_note=change is None):
+            yield Suppression(Reason.HISTORICAL_FILE, record)
         if self._shims and document.role is Role.TEST:
-            return Suppression(Reason.REMOVAL_TEST, next(iter(self._shims.values())).evidence)
+            yield Suppression(Reason.REMOVAL_TEST, next(iter(self._shims.values())).evidence)
         if document in self._shims:
-            return Suppression(Reason.SHIM, self._shims[document].evidence)
-        if suppression := tests_removal(occurrence):
-            return suppression
-        if mention.suppression and mention.suppression.reason.stage is Stage.UNCANCELLED:
-            return None
+            yield Suppression(Reason.SHIM, self._shims[document].evidence)
+        # What was written before a fresh change can neither test that change nor tell of it.
+        is_older = (
+            change and project.is_fresh(change) and project.history.is_untouched_since(document.path, change)
+        )
+        if not (is_older and occurrence.region is Region.CODE) and (test := tests_removal(occurrence)):
+            yield replace(test, doubt="the test may be meant to use the old name") if is_older else test
+        own = mention.suppression
+        if own and own.reason.stage is Stage.UNCANCELLED and not own.doubt:
+            return
         # A link or a line that runs fails whatever is said around it.
         fails = mention.resolved and (mention.broken or not occurrence.is_written)
-        if suppression := tells_history(occurrence, self._removal.replacement, self._project.keeps, fails):
-            return suppression
+        if told := tells_history(occurrence, self._removal.replacement, project.keeps, fails):
+            yield told if is_older else replace(told, doubt=None)
         # A decision also applies to lines written after it, so only a commit has `_ages`.
-        is_old = mention.broken or self._ages is None or self._ages.predates(occurrence)
-        return None if is_old else Suppression(Reason.WRITTEN_LATER, occurrence.evidence)
+        if not (mention.broken or is_older or self._ages is None or self._ages.predates(occurrence)):
+            yield Suppression(Reason.WRITTEN_LATER, occurrence.evidence)
 
 
 def _one_per_line(removal: Removal) -> list[Mention]:
     """Keep the strongest mention on each line."""
     by_line: dict[tuple[str, int], Mention] = {}
     ranked = sorted(
-        removal.mentions, key=lambda found: (bool(found.suppression), not found.broken, not found.resolved)
+        removal.mentions, key=lambda found: (_weight(found.suppression), not found.broken, not found.resolved)
     )
     for mention in ranked:
         by_line.setdefault(mention.line, mention)
     return [by_line[line] for line in sorted(by_line)]
+
+
+def _weight(suppression: Suppression | None) -> int:
+    return 0 if suppression is None else 1 if suppression.doubt else 2

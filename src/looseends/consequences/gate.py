@@ -14,6 +14,7 @@ _UNSTATED = {
     Basis.UNSETTLED_DECISION: Reason.UNSETTLED,
     Basis.VANISHED_USE: Reason.VANISHED_USE,
 }
+_NEVER_DECLARED = "the code stopped using the name, but it may not be the project's own"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,11 @@ class Gate:
         """Return what stops the candidate, or None to admit it."""
         enforced = [found for found in self._suppressions(candidate, today) if found.reason in self.enforces]
         return min(enforced, key=lambda found: self.enforces.index(found.reason), default=None)
+
+    def doubt(self, candidate: Candidate, today: date) -> str | None:
+        """Return why a candidate is in doubt, or None if it is admitted or hard evidence stops it."""
+        doubts = [one.doubt for one in self._suppressions(candidate, today) if one.reason in self.enforces]
+        return doubts[0] if doubts and all(doubts) else None
 
     @property
     def enforces_everything(self) -> bool:
@@ -50,7 +56,8 @@ class Gate:
         # This goes before the general one below, because its evidence says why the decision is unsettled.
         yield from (found for found in candidate.suppressions if found.reason is Reason.UNSETTLED)
         if expected.basis in _UNSTATED:
-            yield Suppression(_UNSTATED[expected.basis], Evidence(expected.statement))
+            doubt = _NEVER_DECLARED if expected.basis is Basis.VANISHED_USE else None
+            yield Suppression(_UNSTATED[expected.basis], Evidence(expected.statement), doubt)
         if candidate.last_seen and (today - candidate.last_seen).days > self.oldest_evidence_days:
             yield Suppression(Reason.STALE, Evidence(f"last seen {candidate.last_seen}", current.path))
         in_force = [keep for keep in candidate.keeps if keep.holds_on(today)]

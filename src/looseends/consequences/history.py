@@ -79,6 +79,10 @@ class History:
     def last_written(self, path: str) -> date | None:
         return next((event.change.date for event in self._arrivals.get(path, ())), None)
 
+    def is_untouched_since(self, path: str, cause: Change) -> bool:
+        """Whether neither that change nor a later one wrote to the file."""
+        return all(event.change.age > cause.age for event in self._arrivals.get(path, ())[:1])
+
     def ancestors(self, path: str, blob: str, cause: Change) -> Iterator[tuple[str, str]]:
         """Yield the path and blob, just before `cause`, of each file that this one's text may come from."""
         queue = deque([(path, blob, -1)])

@@ -21,6 +21,8 @@ from looseends.text.identifiers import terms
 _NOT_CODE = re.compile(rb"[ \t]*+(?:#[ :]|/[/*]|\* |(?:[A-Za-z]++,? ){5}|.{1000})")
 _NAME = re.compile(rb"-{0,2}[A-Za-z_][\w.-]{1,78}\w")
 _DECLARED = re.compile(rb"(?:def|func|function|fn)( \w+)")
+_ANCHOR = re.compile(rb"^ {0,3}(?:#|\.\. _|[=-]{3}|\(\S+\)=)|\b(?:id|name)[=:]|\{:? ?#|^[^\n.,:]{1,60}$")
+_ROUTE = re.compile(rb"""["'`](?:[A-Z]+ )?/""")
 _WARNING_STEMS = (b"eprecat", b"removed", b"renamed", b"no longer")
 UNREAD = Path(__file__).with_name("unread.gitattributes")
 
@@ -57,6 +59,19 @@ def prefilter(patch: FilePatch) -> Edit:
     after = Counter(terms(added)) if before else before
     lost = [term.decode() for term, count in before.items() if count > after[term] and _NAME.fullmatch(term)]
     return edit._replace(lost=lost, revalued=values.revalued_keys(patch.old_path, removed, added))
+
+
+def may_retire(patch: FilePatch) -> bool:
+    """Whether a patch may have taken away a name, a value, a path or the target of a reference."""
+    path = patch.old_path
+    if path is None or path != patch.new_path or manifests.is_manifest(path):
+        return path is not None
+    if role_of(path) in (Role.CI, Role.CONFIG):
+        return bool(patch.removed)
+    if role_of(path) in (Role.DOCS, Role.AGENT):
+        return any(map(_ANCHOR.search, patch.removed))
+    edit = prefilter(patch)
+    return bool(edit.lost or edit.revalued) or (wants_lines(path) and any(map(_ROUTE.search, patch.removed)))
 
 
 def _code(lines: list[bytes]) -> bytes:

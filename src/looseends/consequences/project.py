@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, TypeVar
 from looseends.consequences.declarations.outline import Outlines
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.tree import Tree
-from looseends.consequences.history import Event, History, ProgressCallback
+from looseends.consequences.history import Change, Event, History, ProgressCallback
 from looseends.consequences.identity import Identity
 from looseends.consequences.keeps.rule import KeepRule
 from looseends.consequences.negative_cache import NegativeCache
+from looseends.consequences.packages import Packages
 from looseends.model.decisions import Rulings
 from looseends.model.scan import Evidence
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from looseends.model.retirements import Retirement
 
 T = TypeVar("T")
+_LONGEST_BRANCH = 30  # commits
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +35,9 @@ class Project:
     negative_cache: NegativeCache
     on_progress: ProgressCallback = lambda *_: None
     thorough: bool = False
-    """Also check what is already suppressed, for `--explain` or a more lenient gate."""
+    """Also check what is already suppressed, for possible findings, `--explain` or a more lenient gate."""
+    checks_a_change: bool = False
+    """The history is that of one turn, commit or branch."""
     rulings: Rulings
     retirements: Sequence["Retirement"]
     decided_before_base: Collection[str]
@@ -42,6 +46,14 @@ class Project:
     @cached_property
     def outlines(self) -> Outlines:
         return Outlines(self.tree, self.tree.cache)
+
+    @cached_property
+    def packages(self) -> Packages:
+        return Packages(self.identity)
+
+    def is_fresh(self, change: Change | None) -> bool:
+        """Whether the change may be untested, so that code which uses a name is no proof that it exists."""
+        return change is not None and change.age <= (_LONGEST_BRANCH if self.checks_a_change else 0)
 
     def record_at(self, document: Document, or_note: bool) -> Evidence | None:
         """Return the evidence that a file is a decision record, an index of them, or an ingested note."""

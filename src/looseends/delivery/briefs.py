@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from looseends.delivery.citations import still_cited
 from looseends.delivery.quotes import marked, quoted
 from looseends.delivery.selection import Pick
-from looseends.model.context import FINDING, KEEP, Citation, ContextItem
+from looseends.model.context import FINDING, KEEP, POSSIBLE, Citation, ContextItem
 from looseends.text.tokens import tokens_in
 
 OVER_BUDGET, EVIDENCE_GONE = "over_budget", "evidence_gone"
@@ -82,10 +82,12 @@ class Brief:
 def line_for(item: ContextItem, root: str, places_shown: int) -> str | None:
     """Return None for a finding or a keep whose cited lines are all gone. A decision holds without them."""
     citations = still_cited(item, root)
-    if item.citations and not citations and item.kind in (FINDING, KEEP):
+    if item.citations and not citations and item.kind in (FINDING, POSSIBLE, KEEP):
         return None
     if item.kind == FINDING:
         cited = relied_on(citations, item.subject, places_shown)
+    elif item.kind == POSSIBLE:
+        cited = named_at(citations, item.subject, places_shown)
     else:
         cited = _listed("See", [f"{path}:{line}" for path, line, _ in citations], places_shown)
     return f"- [{item.id}] {item.sentence}{cited}".encode(errors="replace").decode()
@@ -94,6 +96,10 @@ def line_for(item: ContextItem, root: str, places_shown: int) -> str | None:
 def relied_on(citations: Sequence[Citation], subject: str, shown: int = _PLACES_SHOWN) -> str:
     """Return the sentence that lists a finding's places, after a space."""
     return _listed("Still relied on at", [quoted_place(one, subject) for one in citations], shown)
+
+
+def named_at(citations: Sequence[Citation], subject: str, shown: int = _PLACES_SHOWN) -> str:
+    return _listed("Still named at", [quoted_place(one, subject) for one in citations], shown)
 
 
 def quoted_place(citation: Citation, subject: str) -> str:

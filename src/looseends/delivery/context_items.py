@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from looseends.delivery import keys, weights, wording
-from looseends.model.context import DECISION, FINDING, KEEP, LESSON, REJECTED, TASK, Citation, ContextItem
+from looseends.model.context import (
+    DECISION,
+    FINDING,
+    KEEP,
+    LESSON,
+    POSSIBLE,
+    REJECTED,
+    TASK,
+    Citation,
+    ContextItem,
+)
 from looseends.model.decisions import Decision, RecordedKeep, Status
 from looseends.model.lessons import Lesson, TriggerKind
 from looseends.model.saved_scan import SavedFinding, SavedKeep
@@ -118,6 +128,13 @@ def of_finding(finding: SavedFinding, rank: int = 0) -> ContextItem:
         extra_keys=[keys.opening(FINDING), *places],
         is_low_stakes=not finding.is_decided,
     )
+
+
+def of_possible(finding: SavedFinding, doubt: str) -> ContextItem:
+    """It has no triggers, as only the stop that finds it tells of it."""
+    sentence = wording.finding_sentence(finding.source, finding.is_decided, finding.date, finding.statement)
+    sentence = wording.possible_sentence(sentence, doubt)
+    return ContextItem(finding.id, POSSIBLE, sentence, citations=finding.places, subject=finding.subject)
 
 
 def of_lesson(lesson: Lesson) -> ContextItem:

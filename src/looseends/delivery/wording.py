@@ -134,6 +134,10 @@ def finding_sentence(source: str, is_decided: bool, day: date | str | None, stat
     return f"{capitalized(origin)}{f' ({day})' if day else ''} {statement[:300]}."
 
 
+def possible_sentence(sentence: str, doubt: str) -> str:
+    return f"Possible ({printable(doubt[:200])}): {sentence}"
+
+
 def cause(expected: Expectation, today: date) -> str:
     if expected.source == WORKING_TREE:
         return f"an uncommitted change {expected.statement}"

@@ -15,7 +15,7 @@ from looseends.errors import LooseEndsError
 from looseends.git.layout import Layout
 from looseends.hook.child_process import alongside
 from looseends.hook.transcripts import read_transcripts
-from looseends.model.saved_scan import SavedFinding
+from looseends.model.saved_scan import TurnFindings
 from looseends.model.settings import HookSettings
 from looseends.services.context import outcomes
 from looseends.services.context.indexer import refresh
@@ -30,6 +30,10 @@ from looseends.store.turn_snapshots import TurnSnapshots
 _NEW_FINDINGS = (
     "This turn's edits left lines that still rely on something that is gone. Each wants updating, "
     "or a word to the user on why it stays:"
+)
+_ONLY_POSSIBLE = (
+    "These lines still name something that this turn's edits took away, but may mean something else. "
+    "Each wants one look, and an update only if it is stale:"
 )
 _HANDOFF = (
     "This conversation has more open tasks than the project's limit of {}. Each can be done now, "
@@ -61,7 +65,7 @@ def end_turn(
     if not is_fresh(layout, index):
         refresh_index(layout, index)
     settings = HookSettings(**json.loads(index.notes["settings"]))
-    findings: list[SavedFinding] = []
+    findings = TurnFindings()
     with ExitStack() as stack:
         with alongside(lambda: read_transcripts(conversation, index, on_error), on_error):
             workspace = stack.enter_context(open_workspace(Path(layout.root), access=AGENT))
@@ -76,16 +80,19 @@ def end_turn(
         return _reply(host, stop, findings, settings) if event.moment == STOP else None
 
 
-def _reply(host: Host, stop: Stop, findings: list[SavedFinding], settings: HookSettings) -> Json | None:
+def _reply(host: Host, stop: Stop, findings: TurnFindings, settings: HookSettings) -> Json | None:
     """To avoid an endless cycle, a stop is held only once and nothing is reported twice."""
     conversation = stop.conversation
     if conversation.event.is_repeat:
         return None
     mark = conversation.session.mark
-    new = [one for one in findings if mark(f"stop.{one.id}.{_digest([said for _, _, said in one.places])}")]
+    new = [
+        one for one in findings.sure if mark(f"stop.{one.id}.{_digest([said for _, _, said in one.places])}")
+    ]
     items, reasons, notice = stop.items_of(new), [], None
     if settings.stop != "notify":
-        reasons.append(conversation.block_message(_NEW_FINDINGS, items, STOP))
+        heading = _NEW_FINDINGS if items else _ONLY_POSSIBLE
+        reasons.append(conversation.block_message(heading, [*items, *stop.untold(findings.possible)], STOP))
     elif text := conversation.listing(_NEW_FINDINGS, items).text:
         notice = host.notify("\n".join(text.splitlines()[1:-1]))
     if settings.max_promises is not None and len(promises := stop.open_promises()) > settings.max_promises:

@@ -56,6 +56,7 @@ class AgentView:
             report,
             loops=tuple(finding for finding in report.loops if self._is_trusted(finding.expected)),
             baselined=tuple(finding for finding in report.baselined if self._is_trusted(finding.expected)),
+            possible=tuple(one for one in report.possible or () if self._is_trusted(one.expected)),
             rejected=tuple(one for one in report.rejected or () if self._is_trusted(one.expected)),
         )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from looseends.delivery import wording
-from looseends.delivery.briefs import HOST_CAP, quoted_place, relied_on
+from looseends.delivery.briefs import HOST_CAP, named_at, quoted_place, relied_on
 from looseends.delivery.quotes import marked, quoted
 from looseends.model.context import Citation
 from looseends.model.decisions import Decision
@@ -79,10 +79,19 @@ def trail(trace: Trace, today: date) -> Iterator[str]:
 
 
 def findings(report: Report) -> Iterator[str]:
-    yield phrases.summary(report)
+    yield phrases.summary(report) + (
+        phrases.withheld(report, "`why` with a name shows {}") if report.withheld else ""
+    )
     yield from (f"Warning: {quoted(warning)}" for warning in report.warnings[:5])
     for finding in report.loops:
         yield _finding(finding) + relied_on(list(map(_citation, finding.current)), finding.subject)
+    for one in report.possible or ():
+        cause = one.expected
+        sentence = wording.finding_sentence(
+            cause.source, cause.is_decided, cause.observed_at, cause.statement
+        )
+        places = named_at(list(map(_citation, one.current)), one.subject)
+        yield f"- [{one.id}] {wording.possible_sentence(sentence, one.doubt)}{places}"
 
 
 def evidence(listed: Sequence[Finding], withheld: Sequence[Rejection]) -> Iterator[str]:

@@ -99,7 +99,8 @@ class Tools:
     ) -> str:
         """Find lines in docs, config, CI and code that still rely on something that a commit, an uncommitted
         edit or a decision retired. Use it after removing or renaming a flag, function, file, setting or
-        dependency. A finding closes by itself once its lines are mended.
+        dependency. A finding closes by itself once its lines are mended. With `base`, it also gives possible
+        findings, each with its doubt: look at those, and leave any that mean something else.
         """
         with open_view(self._folder) as memory:
             report = memory.scan(base)

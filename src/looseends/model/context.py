@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 TASK = "loop"
 DECISION = "decision"
 FINDING = "consequence"
+POSSIBLE = "possible"
 KEEP = "keep"
 REJECTED = "rejected"
 LESSON = "lesson"

@@ -17,6 +17,12 @@ class SavedFinding(NamedTuple):
     revival: tuple[str, str, int] | None
 
 
+class TurnFindings(NamedTuple):
+    sure: Sequence[SavedFinding] = ()
+    possible: Sequence[tuple[SavedFinding, str]] = ()
+    """Each with its doubt. These are never saved."""
+
+
 class SavedKeep(NamedTuple):
     """A keep, written in the tree, that holds a finding back."""
 

@@ -51,15 +51,15 @@ class Basis(StrEnum):
 
 
 class Setting(StrEnum):
-    """Where a mention stands, most misleading first."""
+    """Where a mention stands. What breaks a build or a deploy comes first, and then what misleads most."""
 
-    AGENT = "agent_instructions"
-    DOCS = "docs"
-    CODE = "code"
     CI = "ci"
     CONFIG = "config"
-    COMMENT = "comment"
+    CODE = "code"
     TEST = "test"
+    AGENT = "agent_instructions"
+    DOCS = "docs"
+    COMMENT = "comment"
 
     @property
     def rank(self) -> int:
@@ -144,6 +144,8 @@ class Keep:
 class Suppression:
     reason: Reason
     evidence: Evidence
+    doubt: str | None = None
+    """Where the evidence only raises a doubt, that doubt in words. Hard evidence has none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,6 +184,13 @@ class Finding:
     lapsed: tuple[Keep, ...] = ()
     also_expected: tuple[Expectation, ...] = ()
     """The other commits and decisions that retired the same thing."""
+
+
+@dataclass(frozen=True, slots=True)
+class PossibleFinding(Finding):
+    """Lines that still name a retired thing, and that no hard evidence excuses."""
+
+    doubt: str = ""
 
 
 Loop = Finding
@@ -238,3 +247,7 @@ class Report:
     max_open: int | None = None
     """The limit in the repository's settings."""
     deferred: tuple[Deferral, ...] = ()
+    possible: tuple[PossibleFinding, ...] | None = None
+    """None unless the scan checked a change, or was asked for them."""
+    withheld: int | None = None
+    """The number of mentions in neither tier. A plain scan of history does not count them."""

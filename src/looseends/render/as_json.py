@@ -15,6 +15,8 @@ def render(report: Report) -> str:
         "deferred": [asdict(deferral) for deferral in report.deferred],
         "warnings": report.warnings,
     }
+    if report.possible is not None:
+        content |= {"possible": [asdict(finding) for finding in report.possible], "withheld": report.withheld}
     if report.rejected is not None:
         content["rejected"] = [rejection_row(rejection) for rejection in report.rejected]
     return dump(content)

@@ -20,6 +20,17 @@ def render(report: Report) -> str:
     ]
     lines += [
         _command(
+            "notice",
+            phrases.possible_message(one, today),
+            place.path,
+            place.line,
+            f"Possible loose end: {one.subject}",
+        )
+        for one in report.possible or ()
+        for place in one.current
+    ]
+    lines += [
+        _command(
             "notice", phrases.UNUSED_KEEP, keep.evidence.path or "", keep.evidence.line or 1, "Unused keep"
         )
         for keep in report.unused_keeps

@@ -11,10 +11,16 @@ from looseends.text.display import counted, printable
 
 
 def render(report: Report) -> str:
-    lines = ["## Loose ends", "", phrases.summary(report)]
+    lines = ["## Loose ends", "", phrases.summary(report) + phrases.withheld(report)]
+    today = report.standpoint.date
     for finding in report.loops:
-        lines += ["", *_finding(finding, report.standpoint.date)]
+        lines += ["", *_finding(finding, today)]
     sections = {
+        "Possible": [
+            f"{_code(f'{place.path}:{place.line}')}: {_sentence(phrases.possible_message(finding, today))}"
+            for finding in report.possible or ()
+            for place in finding.current
+        ],
         "Keeps that match nothing": [
             ": ".join(map(_code, filter(None, (phrases.where(keep.evidence), keep.evidence.text))))
             for keep in report.unused_keeps

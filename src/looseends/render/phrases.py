@@ -3,7 +3,7 @@
 from datetime import date
 
 from looseends.delivery import wording
-from looseends.model.scan import Evidence, Finding, Keep, Report, Setting
+from looseends.model.scan import Evidence, Finding, Keep, PossibleFinding, Report, Setting
 from looseends.text.display import counted, printable
 
 SETTINGS = {Setting.AGENT: "agent instructions", Setting.CI: "CI"}
@@ -34,6 +34,23 @@ def unused(keep: Keep) -> str:
 def summary(report: Report) -> str:
     places = sum(len(finding.current) for finding in report.loops)
     found = f"{counted(len(report.loops), 'loose end')} in {counted(places, 'place')}"
+    in_doubt = f"; {len(report.possible)} possible" if report.possible else ""
     known = f"; {len(report.baselined)} in the baseline" if report.baselined else ""
     caveat = f"; {counted(len(report.warnings), 'warning')}" if report.warnings else ""
-    return f"{found if report.loops else 'No loose ends'}{known}{caveat}."
+    nothing = "No sure loose ends" if report.possible else "No loose ends"
+    return f"{found if report.loops else nothing}{in_doubt}{known}{caveat}."
+
+
+def withheld(report: Report, how: str = "add --explain to see {}") -> str:
+    """Return what to say after the summary, so that silence is not taken for proof."""
+    if report.withheld is None:
+        return "" if report.loops else " Mentions in doubt are withheld; add --possible to see them."
+    if not report.withheld or report.rejected:
+        return ""
+    verb, pronoun = ("was", "it") if report.withheld == 1 else ("were", "them")
+    return f" {counted(report.withheld, 'mention')} {verb} withheld; {how.format(pronoun)}."
+
+
+def possible_message(finding: PossibleFinding, today: date) -> str:
+    cause = wording.capitalized(wording.cause(finding.expected, today))
+    return f"{cause}, and this line may still rely on it. In doubt: {finding.doubt}."

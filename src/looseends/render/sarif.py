@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from looseends.model.scan import Finding, Report, SubjectKind
+from looseends.model.scan import Finding, PossibleFinding, Report, SubjectKind
 from looseends.render import phrases
 from looseends.render.as_json import dump
 from looseends.version import VERSION
@@ -14,10 +14,15 @@ from looseends.version import VERSION
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _RULES = {f"retired-{kind}": f"A line relies on a retired {kind.replace('_', ' ')}." for kind in SubjectKind}
 _RULES["unused-keep"] = "A keep matches nothing."
+_RULES["possible"] = "A line may rely on something that a change took away."
 
 
 def render(report: Report) -> str:
-    results = [result for finding in report.loops for result in _results(finding, report)]
+    results = [
+        result
+        for finding in (*report.loops, *(report.possible or ()))
+        for result in _results(finding, report)
+    ]
     for at in (keep.evidence for keep in report.unused_keeps if not keep.id):
         results.append(
             _result("unused-keep", "note", phrases.UNUSED_KEEP, at.path or "", at.line or 1, at.text)
@@ -37,15 +42,19 @@ def render(report: Report) -> str:
 
 
 def _results(finding: Finding, report: Report) -> Iterator[dict[str, Any]]:
-    message = phrases.message(finding, report.standpoint.date)
+    rule, level, message = (
+        f"retired-{finding.subject_kind}",
+        "warning",
+        phrases.message(finding, report.standpoint.date),
+    )
+    if isinstance(finding, PossibleFinding):
+        rule, level, message = "possible", "note", phrases.possible_message(finding, report.standpoint.date)
     seen: Counter[tuple[str, str]] = Counter()
     for place in finding.current:
         # No line number goes in, so that an alert survives edits above it.
         seen[place.path, place.text] += 1
         identity = ascii((finding.id, place.path, place.text, seen[place.path, place.text]))
-        yield _result(
-            f"retired-{finding.subject_kind}", "warning", message, place.path, place.line, place.text
-        ) | {
+        yield _result(rule, level, message, place.path, place.line, place.text) | {
             "partialFingerprints": {"looseends/v1": hashlib.sha256(identity.encode()).hexdigest()[:32]},
             "properties": {"loop": finding.id},
         }

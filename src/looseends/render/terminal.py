@@ -2,18 +2,20 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
 
 from looseends.delivery import wording
 from looseends.model.reasons import Stage
-from looseends.model.scan import Evidence, Finding, Place, Rejection, Report
+from looseends.model.scan import Evidence, Finding, Place, PossibleFinding, Rejection, Report, Setting
 from looseends.render import phrases
 from looseends.text.display import counted, printable
 
 _PLACES_SHOWN = 10
 _WITHHELD_SHOWN = 3
+_CROWD = 5  # findings
 
 
 class Ink:
@@ -35,13 +37,17 @@ class Ink:
 
 def render(report: Report, colour: bool = False) -> str:
     ink = Ink(colour)
-    blocks = [list(_finding(finding, report.standpoint.date, ink, _PLACES_SHOWN)) for finding in report.loops]
+    today, crowded = report.standpoint.date, _by_crowded_file(report.loops)
+    grouped = {finding.id for findings in crowded.values() for finding in findings}
+    blocks = [list(_finding(one, today, ink, _PLACES_SHOWN)) for one in report.loops if one.id not in grouped]
+    blocks += [list(_file(path, findings, today, ink)) for path, findings in crowded.items()]
+    blocks += [list(_finding(finding, today, ink, _PLACES_SHOWN)) for finding in report.possible or ()]
     for keep in report.unused_keeps:
         blocks.append([f"{ink.alarm('note')}: {phrases.UNUSED_KEEP}", *_keep(keep.evidence, ink)])
     if report.rejected:
         blocks += _withheld(report.rejected, ink, _WITHHELD_SHOWN)
     hint = " To see the evidence for one: looseends why ID" if report.loops else ""
-    blocks.append([ink.strong(phrases.summary(report)) + hint])
+    blocks.append([ink.strong(phrases.summary(report)) + phrases.withheld(report) + hint])
     return "\n\n".join("\n".join(block) for block in blocks)
 
 
@@ -55,6 +61,8 @@ def render_why(
             list(_finding(finding, today, ink, len(finding.current))),
             list(_stages(finding, report, ink)),
         ]
+    elif possible := [one for one in report.possible or () if one.id == rejected[0].id]:
+        blocks = [list(_finding(one, today, ink, len(one.current))) for one in possible]
     else:
         first = rejected[0]
         blocks = [[ink.strong(f"`{printable(first.subject)}` is not listed")]]
@@ -64,14 +72,38 @@ def render_why(
 
 
 def _finding(finding: Finding, today: date, ink: Ink, limit: int) -> Iterator[str]:
-    yield f"{ink.alarm(f'loose end[{finding.id}]')}: {ink.strong(wording.cause(finding.expected, today))}"
+    doubt = finding.doubt if isinstance(finding, PossibleFinding) else None
+    tier = ink.frame(f"possible[{finding.id}]") if doubt else ink.alarm(f"loose end[{finding.id}]")
+    yield f"{tier}: {ink.strong(wording.cause(finding.expected, today))}"
     yield from _places(finding.current[:limit], ink)
     notes = [("note", finding.difference), *(("note", phrases.lapse(keep)) for keep in finding.lapsed)]
     notes += [("note", wording.cause(other, today)) for other in finding.also_expected]
+    notes += [("doubt", doubt)] if doubt else []
     if len(finding.current) > limit:
         notes.append(("note", f"`looseends why {finding.id}` shows the other {len(finding.current) - limit}"))
     for label, text in [*notes, ("help", wording.remedy(finding, len(finding.current)))]:
         yield f"     {ink.frame('=')} {ink.strong(label)}: {text}"
+
+
+def _by_crowded_file(findings: Sequence[Finding]) -> dict[str, list[Finding]]:
+    """Return the pages that alone hold many findings. Such a page is often out of date as a whole."""
+    by_file = defaultdict(list)
+    for finding in findings:
+        if len({place.path for place in finding.current}) == 1 and finding.current[0].setting is Setting.DOCS:
+            by_file[finding.current[0].path].append(finding)
+    return {path: found for path, found in by_file.items() if len(found) >= _CROWD}
+
+
+def _file(path: str, findings: Sequence[Finding], today: date, ink: Ink) -> Iterator[str]:
+    yield f"{ink.alarm(counted(len(findings), 'loose end'))} in {ink.strong(printable(path))}"
+    for finding in sorted(findings, key=lambda one: one.current[0].line):
+        first, *others = finding.current
+        more = f" (and {counted(len(others), 'more line')})" if others else ""
+        cause = wording.cause(finding.expected, today)
+        yield f"    {ink.frame('-->')} {printable(path)}:{first.line}{more} [{finding.id}] {cause}"
+        yield f"{ink.frame(f'{first.line:>4} |')} {first.text}"
+    remedy = "update the page or, if it records the past, list it under `historical` in looseends.toml"
+    yield f"     {ink.frame('=')} {ink.strong('help')}: {remedy}"
 
 
 def _keep(evidence: Evidence, ink: Ink) -> Iterator[str]:

@@ -28,6 +28,9 @@ class TurnSnapshots:
     def has(self, session: str) -> bool:
         return os.path.exists(os.path.join(self.folder, session))
 
+    def began_at(self, session: str) -> float | None:
+        return os.path.getmtime(os.path.join(self.folder, session)) if self.has(session) else None
+
     def begin(self, session: str, staged: list[tuple[str, str, int, int]], moves: int | str) -> None:
         """Save the working tree's state at the start of a turn. `moves` marks how far HEAD has moved."""
         os.makedirs(self.folder, mode=0o700, exist_ok=True)

@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import Any
 
 from looseends.consequences.files.lexer import Region, Span, Syntax, lex, suffix_of, syntax_of
-from looseends.consequences.files.roles import Role, role_of
+from looseends.consequences.files.roles import Role, is_vendored, role_of
 from looseends.model.scan import Evidence, Place, Setting
 from looseends.store.cache import Cache
 from looseends.text import identifiers
@@ -27,6 +27,10 @@ _GENERATED = re.compile(
     r"|do not (?:edit|modify)|name=\"generator\"",
     re.IGNORECASE,
 )
+_BANNER = re.compile(r"\s*(?:/\*(?:[^*]|\*(?!/))*+|(?://.*\n)++)")
+_LICENCE = re.compile(r"(?i)licen[sc]e|copyright|\(c\)|©|@preserve|^/\*!")
+_RELEASE = re.compile(r"(?i)\bv\d+\.\d+|(?<![\d.])\d+\.\d+\.\d+")
+_SERVED = re.compile(r"(?:^|/)(?:static|assets|public|www\w*|js|libs|plugins)/")
 _ITEM = re.compile(r"\s*(?:[-*+] |\d+[.)] |\||#{1,6} )")
 _COMMENT_MARKS = re.compile(
     r"^\s*(?:/{2,}!?|/\*+|\*+/?(?= |$)|#+:?|<!--|[\"']{3}|--(?= )|>)|(?:\*/|-->|[\"']{3})\s*$"
@@ -57,7 +61,9 @@ class Document:
         self.suffix = suffix_of(path)
         self.role = role_of(path)
         self.is_prose = self.role in (Role.DOCS, Role.AGENT)
-        if self._is_machine_made():
+        self.is_bundled = is_vendored(path) or self._is_a_library()
+        """It is a copy of somebody else's code, which neither is listed nor keeps a name alive."""
+        if self.is_bundled or self._is_machine_made():
             self.role = Role.FOREIGN if self.role in (Role.SOURCE, Role.FOREIGN) else Role.DATA
 
     @cached_property
@@ -195,11 +201,22 @@ class Document:
         if self.is_prose:
             head = self.text[:400]
             return any(_GENERATED.search(comment[0]) for comment in HTML_COMMENT.finditer(head))
-        if size > 2000 and size / (self.text.count("\n") + 1) > _MINIFIED_LINE:
-            return True
         head = self.text[:400].lower()
-        is_library = head.startswith("/*!") and self.syntax is not Syntax.RUST  # a banner that minifiers keep
-        return is_library or (("generat" in head or "do not" in head) and bool(_GENERATED.search(head)))
+        return self._is_minified() or (
+            ("generat" in head or "do not" in head) and bool(_GENERATED.search(head))
+        )
+
+    def _is_minified(self) -> bool:
+        return len(self.text) > 2000 and len(self.text) / (self.text.count("\n") + 1) > _MINIFIED_LINE
+
+    def _is_a_library(self) -> bool:
+        """A script or style sheet that is minified, or whose banner gives a release or is served as it is."""
+        if self.suffix not in ("js", "mjs", "cjs", "css"):
+            return False
+        banner = _BANNER.match(self.text[:1500])
+        is_released = banner and _LICENCE.search(banner[0]) and _RELEASE.search(banner[0])
+        is_served = self.text.startswith("/*!") and _SERVED.search(self.path)
+        return bool(is_released or is_served) or self._is_minified()
 
 
 def _span_at(spans: list[Span], offset: int) -> Span | None:

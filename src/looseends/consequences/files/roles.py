@@ -145,3 +145,8 @@ def is_historical(path: str) -> bool:
     if role is Role.DOCS:
         return path in _HISTORICAL_DOCS
     return _SCHEMA_MIGRATION.search(path) is not None or (role is not Role.SOURCE and path in _FROZEN)
+
+
+def is_vendored(path: str) -> bool:
+    """Whether the file is a copy of somebody else's, as opposed to generated from the project's own."""
+    return role_of(path) is Role.FOREIGN and path in _FOREIGN and not re.search(r"generated|[._]pb2?\.", path)

@@ -69,9 +69,10 @@ def _rules(
 ) -> Iterator[KeepRule]:
     for offset, kind, sentence in sentences:
         occurrence = Occurrence(document, offset, offset)
+        passage = document.words_of(extent.wording_of(occurrence))
         # A sentence that says "it", or that names nothing itself, is read with the rest of its paragraph.
         stands_alone = re.search(r"`|--\w|\w[_/.]\w", sentence) and not cues.found("anaphor", sentence)
-        text = sentence if stands_alone and occurrence.region is not Region.COMMENT else occurrence.passage
+        text = sentence if stands_alone and occurrence.region is not Region.COMMENT else passage
         yield _scoped(_rule(occurrence, KeepKind(kind), sentence, text, tags), occurrence, sentence, tree)
 
 
@@ -116,8 +117,7 @@ def _rule(occurrence: Occurrence, kind: KeepKind, sentence: str, text: str, tags
     end = next(filter(None, (read_end(found, tags) for found in (sentence, *about_the_end))), None)
     evidence = Evidence(excerpt(sentence or occurrence.line, limit=300), document.path, occurrence.index + 1)
     keep = Keep(kind, evidence, end and excerpt(end.text), end and end.last_day)
-    stated_on = document.passage_at(occurrence.index)
-    return KeepRule(keep, text, document.path, stated_on, problem=end and end.problem)
+    return KeepRule(keep, text, document.path, extent.wording_of(occurrence), problem=end and end.problem)
 
 
 def _scoped(rule: KeepRule, occurrence: Occurrence, sentence: str, tree: Tree) -> KeepRule:
@@ -126,7 +126,7 @@ def _scoped(rule: KeepRule, occurrence: Occurrence, sentence: str, tree: Tree) -
     if cues.found("keep_scope_here", sentence) and not rule.paths:
         return replace(rule, lines=range(len(document.lines)))
     if occurrence.region is Region.COMMENT:
-        return replace(rule, lines=extent.commented_by(occurrence))
+        return replace(rule, lines=extent.commented_by(occurrence), beside=extent.entry_beside(occurrence))
     if rule.paths:
         return rule
     if cues.found("keep_scope_section", sentence):
@@ -139,6 +139,8 @@ def _scoped(rule: KeepRule, occurrence: Occurrence, sentence: str, tree: Tree) -
 def _paths(text: str, document: Document, tree: Tree) -> tuple[str, ...]:
     found = []
     for token in _PATH.findall(text):
+        if token.rstrip(".").isalpha():
+            continue  # the last word of a sentence, whatever folder has that name
         token = token.rstrip("./").removeprefix("./")
         beside = posixpath.normpath(posixpath.join(document.folder, token))
         if "*" in token and "/" in token:

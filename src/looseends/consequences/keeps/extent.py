@@ -7,6 +7,31 @@ from looseends.consequences.files.roles import Role
 from looseends.text import markup
 
 _LONGEST_BLOCK = 200
+_DISABLED_SETTING = re.compile(r"\s*[#;]+ ?(?:export )?[\w.-]+(?: ?=|: \S*$)")
+
+
+def wording_of(occurrence: Occurrence) -> range:
+    """Return the passage around a keep's words, without the settings that are commented out beside them."""
+    document, index = occurrence.document, occurrence.index
+    passage = document.passage_at(index)
+    settings = [at for at in passage if at != index and _is_disabled_setting(document, at)]
+    first = max((at + 1 for at in settings if at < index), default=passage.start)
+    return range(first, min((at for at in settings if at > index), default=passage.stop))
+
+
+def entry_beside(occurrence: Occurrence) -> range | None:
+    """Return the one setting that a comment in a config file stands by, or None in any other file."""
+    document, index = occurrence.document, occurrence.index
+    if document.role is not Role.CONFIG:
+        return None
+    first = wording_of(occurrence).stop if document.is_comment_line(index) else index
+    if first >= len(document.lines) or not document.lines[first].strip():
+        return range(index, first)
+    return range(index, max(first + 1, markup.indented_block(document.lines, first).stop))
+
+
+def _is_disabled_setting(document: Document, index: int) -> bool:
+    return document.role is Role.CONFIG and _DISABLED_SETTING.match(document.lines[index]) is not None
 
 
 def commented_by(occurrence: Occurrence) -> range:

@@ -30,6 +30,8 @@ class KeepRule:
     stated_on: range
     lines: range = range(0)
     """The lines of its own file that it covers."""
+    beside: range | None = None
+    """In a list of settings, the one entry that it covers without naming it."""
     paths: tuple[str, ...] = ()
     reach: Reach = Reach.NOWHERE
     is_marker: bool = False
@@ -44,7 +46,16 @@ class KeepRule:
 
     def summary(self) -> object:
         """Return all that decides what the keep covers."""
-        return self.path, self.text, self.lines, self.paths, self.reach, self.only, self.is_marker
+        return (
+            self.path,
+            self.text,
+            self.lines,
+            self.beside,
+            self.paths,
+            self.reach,
+            self.only,
+            self.is_marker,
+        )
 
     def names(self, subject: str) -> bool:
         bare = subject.rpartition("/")[2]
@@ -62,7 +73,8 @@ class KeepRule:
 
     def covers(self, subject: str, occurrence: Occurrence, has_shim: bool, is_shim: bool) -> bool:
         document = occurrence.document
-        if document.path == self.path and occurrence.index in self.lines:
+        lines = self.lines if self.beside is None or self.names(subject) else self.beside
+        if document.path == self.path and occurrence.index in lines:
             return True
         if any(_within(document.path, pattern) for pattern in self.paths):
             return True

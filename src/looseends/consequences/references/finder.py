@@ -196,7 +196,7 @@ def _mention(kind: Kind, reference: Reference) -> Mention:
         evidence = Evidence(
             reference.doubt, occurrence.document.path, occurrence.index + 1, rule="unclear_reference"
         )
-        return Mention(occurrence, Suppression(Reason.NAMESAKE, evidence))
+        return Mention(occurrence, Suppression(Reason.NAMESAKE, evidence, reference.doubt), resolved=True)
     return Mention(occurrence, broken=kind.is_link, resolved=True)
 
 

@@ -1,58 +1,54 @@
 """Whether the project's code still uses a name, or only shims and broken callers remain."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from looseends.consequences.declarations import Declaration
 from looseends.consequences.declarations.shims import is_marked_as_shim, is_warning
 from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role
 from looseends.consequences.keeps.rule import KeepRule
 from looseends.consequences.project import Project
+from looseends.consequences.rules import first_of
 from looseends.consequences.subjects import resolution
+from looseends.consequences.subjects.messages import is_in_a_message
 from looseends.model.reasons import Reason
 from looseends.model.scan import SubjectKind, Suppression
 from looseends.text import identifiers
 
 _FACADE = re.compile(r"facade|compat|legacy|shim|deprecated")
+STILL_USED = "code still uses the name, perhaps for something else"
+_DEFINES = r"\s*(?::?=[^=]|\??:[^:])"
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9_]+")
 
 
 @dataclass
 class CodeUsage:
-    alive: tuple[Reason, Occurrence] | None = None
+    alive: Suppression | None = None
     shims: list[Occurrence] = field(default_factory=list)
     has_shim_declaration: bool = False
     local: Occurrence | None = None
     """A local variable of that name. With one, only `thing.name` counts as a mention."""
     uses: list[Occurrence] = field(default_factory=list)
     """Possible callers of the removed declaration. One that resolves elsewhere keeps the name alive."""
+    messages: list[Occurrence] = field(default_factory=list)
+    """Help texts and errors that name it."""
+    strays: list[Occurrence] = field(default_factory=list)
+    """Uses that cannot be traced to any declaration."""
 
-    @property
-    def alive_at(self) -> Suppression | None:
-        return self.alive and Suppression(self.alive[0], self.alive[1].evidence)
 
-
-def usage_of(project: Project, name: str) -> CodeUsage:
-    """Classify the name's uses in code. Most names are still in use, so the quickest checks come first."""
-    holders = [document for document in project.tree.holding(name) if not document.historical]
+def usage_of(project: Project, name: str, counts: Callable[[str], bool] = bool) -> CodeUsage:
+    """Classify the name's uses in the files that count. Most names are in use, so quick checks come first."""
+    holders = [one for one in project.tree.holding(name) if not one.historical and counts(one.path)]
     sources = [document for document in holders if document.role is Role.SOURCE]
     for document in sources:
         for declaration in project.outlines.parsed(document).by_name.get(name, ()):
             if not (identifiers.is_distinctive(name) and is_shim(project, document, declaration)):
-                return CodeUsage((Reason.RETURNED, document.occurrence_on(declaration.first)))
+                return CodeUsage(Suppression(Reason.RETURNED, document.evidence(declaration.first)))
     found = CodeUsage()
-    for document in sources:
-        is_code = not (document.is_setup and _VARIABLE.fullmatch(name))
-        if is_code and (namesake := _sort_uses(project, document, name, found)):
-            return CodeUsage((Reason.NAMESAKE, namesake))
-    for document in holders:
-        is_foreign = document.role is Role.FOREIGN
-        if is_foreign and (occurrence := next(code_occurrences(document, name, document.text), None)):
-            return CodeUsage((Reason.NAMESAKE, occurrence))
-        if document.is_setup and (occurrence := next(filter(_reads_variable, document.find(name)), None)):
-            return CodeUsage((Reason.RETURNED, occurrence))
+    found.alive = first_of(_signs_of_life(project, name, holders, found))
     return found
 
 
@@ -84,8 +80,8 @@ def source_occurrences(project: Project, name: str, *roles: Role) -> Iterator[Oc
             yield from code_occurrences(document, name)
 
 
-def _sort_uses(project: Project, document: Document, name: str, found: CodeUsage) -> Occurrence | None:
-    """File each occurrence as a shim or a possible caller, or return the first that is neither."""
+def _sort_uses(project: Project, document: Document, name: str, found: CodeUsage) -> Iterator[Occurrence]:
+    """File each occurrence as a shim, a message or a possible caller, and yield those that are none."""
     is_shim_file = name in project.outlines.parsed(document).by_name
     found.has_shim_declaration |= is_shim_file
     for occurrence in code_occurrences(document, name):
@@ -94,15 +90,16 @@ def _sort_uses(project: Project, document: Document, name: str, found: CodeUsage
         elif resolution.may_be_bound(project, occurrence):
             (found.shims if is_warning(occurrence) else found.uses).append(occurrence)
         elif not identifiers.is_distinctive(name):
-            return occurrence
+            yield occurrence
         elif any(map(is_warning, code_occurrences(document, name))):
             found.shims.append(occurrence)
             is_shim_file = True
         elif "_" in name and resolution.is_local(project, occurrence):
             found.local = occurrence
+        elif is_in_a_message(occurrence):
+            found.messages.append(occurrence)
         else:
-            return occurrence
-    return None
+            yield occurrence
 
 
 def _is_reexport(occurrence: Occurrence) -> bool:
@@ -116,3 +113,22 @@ def _reads_variable(occurrence: Occurrence) -> bool:
     """Whether a script reads the variable, as `$NAME` does, and does not only pass it on."""
     reads = occurrence.before.endswith(("$", "${", "$(", "env.")) and not occurrence.is_written
     return reads and not identifiers.contains(occurrence.before, occurrence.text)
+
+
+def _signs_of_life(
+    project: Project, name: str, holders: Sequence[Document], found: CodeUsage
+) -> Iterator[Suppression]:
+    """Yield each use that may get the name from elsewhere, and file the other uses in `found`."""
+    is_followed = project.thorough and identifiers.is_distinctive(name)
+    for document in (one for one in holders if one.role is Role.SOURCE):
+        is_code = not (document.is_setup and _VARIABLE.fullmatch(name))
+        for stray in _sort_uses(project, document, name, found) if is_code else ():
+            found.strays.append(stray)
+            is_access = is_followed and stray.region is Region.CODE and not stray.precedes(_DEFINES)
+            yield Suppression(Reason.NAMESAKE, stray.evidence, STILL_USED if is_access else None)
+    for document in holders:
+        is_generated = document.role is Role.FOREIGN and not document.is_bundled
+        if is_generated and (occurrence := next(code_occurrences(document, name, document.text), None)):
+            yield Suppression(Reason.NAMESAKE, occurrence.evidence)
+        if document.is_setup and (occurrence := next(filter(_reads_variable, document.find(name)), None)):
+            yield Suppression(Reason.RETURNED, occurrence.evidence)

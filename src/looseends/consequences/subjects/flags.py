@@ -23,16 +23,32 @@ _FLAG = re.compile(r"--[a-zA-Z][\w-]*\w")
 _OPTIONS_FILE = re.compile(r"(?i)(?<![a-z])(?:cli|cmd|options?|flags?|arg[sv]?)(?![a-z])")
 _EVERY_PARSER_HAS = ("--help", "--version")
 _INTERPRETERS = frozenset(("python", "python3", "node", "bash", "sh"))
+_LAUNCHERS = _INTERPRETERS | common_names.PROGRAMS
+_FEW_LOSSES = 300
 _ALSO_WORDS = frozenset(("make", "find", "go"))
 
 
 def find(project: Project) -> Iterator[Removal]:
-    mentioned = {flag for document in project.documents() for flag in _FLAG.findall(document.text)}
-    for flag in project.negative_cache.unknown("flags", mentioned.difference(_EVERY_PARSER_HAS)):
+    for flag in project.negative_cache.unknown("flags", _suspects(project).difference(_EVERY_PARSER_HAS)):
         if removal := _follow(project, flag):
             yield removal
         else:
             project.negative_cache.note("flags", flag)
+
+
+def _suspects(project: Project) -> set[str]:
+    """Return the flags that the tree may mention. For a small change, it is quicker to ask what it lost."""
+    losses = project.history.losses
+    of_go = (term for term, events in losses.items() if "-" in term[2:] and _is_go(events[0].edit.old_path))
+    terms = losses if len(losses) < _FEW_LOSSES else of_go
+    lost = {f"--{spelled.lstrip('-')}" for term in terms for spelled in (term, term.replace("_", "-"))}
+    written = {flag for flag in lost if _FLAG.fullmatch(flag) and project.tree.holding(flag[1:])}
+    documents = () if terms is losses else project.documents()
+    return written | {flag for document in documents for flag in _FLAG.findall(document.text)}
+
+
+def _is_go(path: str | None) -> bool:
+    return path is not None and path.endswith(".go")
 
 
 def _follow(project: Project, flag: str) -> Removal | None:
@@ -41,7 +57,8 @@ def _follow(project: Project, flag: str) -> Removal | None:
     if not events or (alive_at and not project.thorough):
         project.negative_cache.note("flags", flag, proof=alive_at.evidence.path if alive_at else None)
         return None
-    occurrences = list(filter(_is_whole, project.occurrences(flag)))
+    spellings = (flag, flag[1:]) if _is_go(events[0].edit.old_path) and "-" in flag[2:] else (flag,)
+    occurrences = [one for spelled in spellings for one in project.occurrences(spelled) if _is_whole(one)]
     if not project.thorough and all(_runs_another_program(project, occurrence) for occurrence in occurrences):
         return None
     removed = removed_declarations.last_removed(project, events, flag, [SubjectKind.FLAG])
@@ -84,8 +101,8 @@ def _is_whole(occurrence: Occurrence) -> bool:
 def _is_in_a_sentence(occurrence: Occurrence) -> bool:
     """Whether the flag is inside a message. In a usage text, which declares it, it starts its line."""
     before, after = occurrence.before.rstrip("`"), occurrence.after.lstrip("`")
-    follows_words = re.search(r"(?:[a-z]+ ){3}$", before)
-    return bool(follows_words or (re.search(r"[A-Za-z]:? $", before) and re.match(r" [a-z]+ [a-z]", after)))
+    is_between_words = re.search(r"[A-Za-z]:? $", before) and re.match(r" [a-z]+[ .,][a-z\"']?", after)
+    return bool(re.search(r"(?:[a-z]+,? ){3}$", before) or is_between_words)
 
 
 def _is_in_a_table_of_options(bare: Occurrence) -> bool:
@@ -146,6 +163,10 @@ class FlagUse:
         has_program = bool(self.command) and not self.command[0].startswith("-")
         return has_program and self.occurrence.before.endswith(" ") and shell.is_command_like(self.occurrence)
 
+    @property
+    def is_for_an_unknown_program(self) -> bool:
+        return self.is_on_a_command_line and not self.is_surely_ours and self.occurrence.role is not Role.TEST
+
     @cached_property
     def words_around(self) -> set[str]:
         occurrence = self.occurrence
@@ -184,22 +205,36 @@ def given_to_another_program(use: FlagUse) -> bool:
 
 @_RULES.withhold(Reason.NAMESAKE)
 def given_to_an_unknown_program(use: FlagUse) -> bool:
-    """A program that no manifest names is not ours; if they name none, only common flags are doubted."""
-    if not use.is_on_a_command_line or use.is_surely_ours or use.occurrence.role is Role.TEST:
-        return False
+    """A program that no manifest names is not ours."""
     knows_its_name = any(manifest.commands for manifest in use.project.identity.manifests.values())
-    return knows_its_name or use.occurrence.text in common_names.FLAGS
+    is_named = not use.occurrence.before.lstrip(" \t@-").startswith(("$(", "${"))
+    return (
+        use.is_for_an_unknown_program
+        and is_named
+        and (knows_its_name or use.occurrence.text in common_names.FLAGS)
+    )
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt="the command may run another program")
+def given_to_a_program_of_another_name(use: FlagUse) -> bool:
+    """Where no manifest names the project's program, one that is called by another name may be it."""
+    if not use.is_for_an_unknown_program:
+        return False
+    program = next(iter(shell.words_before(use.occurrence)), "")
+    is_by_name = re.fullmatch(r"[a-z][\w-]*", program) and program not in _LAUNCHERS
+    return bool(is_by_name) or use.occurrence.text in common_names.FLAGS
+
+
+@_RULES.withhold(Reason.NAMESAKE, doubt="the passage also speaks of another program")
 def passage_about_another_program(use: FlagUse) -> bool:
     """A flag on its own belongs to the program that the passage speaks of."""
     others = common_names.PROGRAMS - use.ours - _ALSO_WORDS
     is_about_others = not others.isdisjoint(use.words_around) and use.ours.isdisjoint(use.words_around)
-    return is_about_others and not use.is_on_a_command_line and not use.is_surely_ours
+    is_telling = use.project.is_fresh(use.removed.event.change) and "-" in use.occurrence.text[2:]
+    return is_about_others and not (use.is_on_a_command_line or use.is_surely_ours or is_telling)
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt="the whole program went, and may live on elsewhere")
 def left_with_its_program(use: FlagUse) -> bool:
     """A program deleted whole has often moved to another repository, so only calls to one here count."""
     is_called_here = use.is_on_a_command_line and not use.project.identity.commands.isdisjoint(use.command)

@@ -38,6 +38,12 @@ class NameUse:
         return resolution.qualifier_of(self.occurrence)
 
     @property
+    def is_untested(self) -> bool:
+        """Whether the removal is so fresh that code which still has this distinctive name may be broken."""
+        is_fresh = self.project.is_fresh(self.removed.event.change)
+        return is_fresh and identifiers.is_distinctive(self.occurrence.text)
+
+    @property
     def is_read_by_people(self) -> bool:
         return self.occurrence.is_written or self.occurrence.role is Role.EXAMPLE
 

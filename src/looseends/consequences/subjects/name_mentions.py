@@ -153,7 +153,7 @@ def comment_on_working_code(use: NameUse) -> bool:
     return explains_a_key or bool(re.search(r"@(?:type|param|returns?) \{[^}]*$", occurrence.before[-80:]))
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE)
+@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="a comment in a test may describe the past")
 def loose_talk_in_a_test(use: NameUse) -> bool:
     """Comments in tests describe old bugs loosely, so only a name set as code, or renamed, counts."""
     occurrence = use.occurrence
@@ -203,16 +203,16 @@ def credited_to_another_package(use: NameUse) -> bool:
     return is_prose and (is_theirs or cues.found("provided_elsewhere", occurrence.after[:60]))
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE)
+@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="another program may read this variable too")
 def everybodys_variable(use: NameUse) -> bool:
     """The system or a dependency goes on reading `HTTPS_PROXY` after the project stops."""
     return use.is_variable and common_names.is_shared_variable(use.occurrence.text, use.project)
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE)
+@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="this code may get the name from somewhere else")
 def working_code(use: NameUse) -> bool:
     """Tests and config would fail on a missing symbol, so only an unused setting can be stale there."""
-    if use.is_read_by_people:
+    if use.is_read_by_people or (use.is_untested and not _is_loose_in_code(use)):
         return False
     occurrence, document = use.occurrence, use.occurrence.document
     if not identifiers.is_distinctive(occurrence.text):
@@ -225,7 +225,7 @@ def working_code(use: NameUse) -> bool:
     return not (is_our_config and (is_key or use.is_qualified))
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE)
+@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="the name may be the example's own")
 def running_example(use: NameUse) -> bool:
     """An example has names of its own, so one that cannot be traced to the project is the example's."""
     occurrence = use.occurrence
@@ -233,10 +233,10 @@ def running_example(use: NameUse) -> bool:
     if use.kind is SubjectKind.PARAMETER:  # as a value, it is a variable
         is_code = is_running or occurrence.region is Region.SAMPLE
         return is_code and not occurrence.precedes(r"[\"']?\s*[=:?]")
-    return is_running and use.kind is SubjectKind.SYMBOL and not use.is_qualified
+    return is_running and use.kind is SubjectKind.SYMBOL and not (use.is_qualified or use.is_untested)
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE)
+@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="it may be another function's argument")
 def argument_of_another_function(use: NameUse) -> bool:
     """Many functions take a `max_size`, so ours must be named nearby."""
     occurrence = use.occurrence
@@ -281,7 +281,7 @@ def ordinary_word(use: NameUse) -> bool:
     return not (use.kind is SubjectKind.ENV or is_call or is_beside_owner or is_presented)
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE)
+@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="the name may be the sample's own")
 def readers_variable(use: NameUse) -> bool:
     """In a sample, a short lower-case name that is neither called nor imported is the reader's own."""
     occurrence = use.occurrence
@@ -293,7 +293,7 @@ def readers_variable(use: NameUse) -> bool:
     return is_short and not is_used and "import" not in occurrence.line
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE)
+@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="it may be a product or a phrase, and not the name")
 def reads_as_prose(use: NameUse) -> bool:
     """In a sentence, `PagerDuty` is a product and `read-only` a phrase, unless they are set as code."""
     occurrence, name = use.occurrence, use.occurrence.text
@@ -302,3 +302,11 @@ def reads_as_prose(use: NameUse) -> bool:
     count = len(identifiers.parts(name))
     is_wordy = "-" in name or count == 1 or (count == 2 and name.isalnum() and name[0].isupper())
     return is_wordy and re.search(r"\w", occurrence.before + occurrence.after) is not None
+
+
+def _is_loose_in_code(use: NameUse) -> bool:
+    """Whether it is a bare word or string that a test or another tool's config may have for itself."""
+    occurrence = use.occurrence
+    if use.kind is SubjectKind.CONFIG_KEY or occurrence.text.isupper():
+        return occurrence.role is Role.CI and not occurrence.text.isupper()
+    return occurrence.document.is_setup or (occurrence.region is Region.STRING and not use.qualifier)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import chain
 
 from looseends.consequences.declarations import manifests
 from looseends.consequences.declarations.outline import language_of
@@ -10,9 +11,14 @@ from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role
 from looseends.consequences.history import Event
 from looseends.consequences.project import Project
-from looseends.consequences.rules import Rules
+from looseends.consequences.rules import Rules, first_of
 from looseends.consequences.subjects import resolution
-from looseends.consequences.subjects.code_usage import CodeUsage, code_occurrences, source_occurrences
+from looseends.consequences.subjects.code_usage import (
+    STILL_USED,
+    CodeUsage,
+    code_occurrences,
+    source_occurrences,
+)
 from looseends.consequences.subjects.removed_declarations import RemovedDeclaration, replacement_for
 from looseends.consequences.suppression.removal_tests import tests_removal
 from looseends.model.reasons import Reason
@@ -23,7 +29,7 @@ from looseends.text import identifiers
 _BINDERS = (
     "BaseSettings viper envconfig serde ConfigurationProperties auto_envvar .upper() toUpperCase ToUpper"
 )
-_READS_VARIABLE = re.compile(r"(?i)(?:\b(?:get|lookup)\w*|env::var\w*)\([\"']$")
+_READS_VARIABLE = r"(?i)(?:\b(?:get|lookup)\w*|env::var\w*)\([\"']$"
 _CLASS_ROLES = ("Tool", "Command", "Action", "Task", "Rule", "Plugin")
 
 
@@ -47,6 +53,10 @@ class LostName:
     def owner(self) -> str:
         return self.removed.declaration.scope
 
+    @property
+    def is_fresh(self) -> bool:
+        return self.project.is_fresh(self.removed.event.change)
+
     def is_bound(self, occurrence: Occurrence) -> bool:
         return resolution.is_bound(self.project, occurrence, self.removed.owners, self.removed.document)
 
@@ -57,13 +67,13 @@ class LostName:
 
     def suppression(self) -> Suppression | None:
         declaration = self.removed.document.occurrence_on(self.removed.declaration.first)
-        return self.code.alive_at or _RULES.suppression(self, declaration)
+        return first_of(chain([self.code.alive], _RULES.suppressions(self, declaration)))
 
 
 _RULES: Rules[LostName] = Rules()
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt=STILL_USED)
 def used_by_working_code(lost: LostName) -> Occurrence | None:
     """A use that does not resolve to the removed declaration gets the name from somewhere else."""
     is_member = lost.kind is SubjectKind.SYMBOL and bool(lost.owner)
@@ -117,7 +127,7 @@ def only_described(lost: LostName) -> bool:
     return bool(lost.owner) and all(path.endswith((".d.ts", ".pyi")) for path in paths)
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt="outside data may still have the field")
 def shape_of_outside_data(lost: LostName) -> bool:
     """An interface may describe outside data, which keeps its fields when the interface is deleted."""
     is_field = lost.owner and f"{lost.name}(" not in lost.removed.document.code
@@ -150,19 +160,22 @@ def moved_out_of_the_product(lost: LostName) -> Occurrence | None:
     return None
 
 
-@_RULES.withhold(Reason.RETURNED)
+@_RULES.withhold(Reason.RETURNED, doubt="a test or an example still reads the variable")
 def read_by_tests_or_examples(lost: LostName) -> Occurrence | None:
-    """A variable that steers the test suite or an example is in use for as long as that reads it."""
+    """A variable may steer the test suite or an example. A test that also sets it only restores it."""
     holders = lost.project.tree.holding(lost.name) if lost.kind is SubjectKind.ENV else ()
     documents = (document for document in holders if document.role in (Role.TEST, Role.EXAMPLE))
-    occurrences = (found for document in documents for found in code_occurrences(document, lost.name))
-    return next((found for found in occurrences if _READS_VARIABLE.search(found.before)), None)
+    files = (list(code_occurrences(document, lost.name)) for document in documents)
+    return next(
+        (uses[0] for uses in files if uses and all(one.follows(_READS_VARIABLE) for one in uses)), None
+    )
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt="tests still use the name, perhaps for something else")
 def used_by_passing_tests(lost: LostName) -> Occurrence | None:
     """A member or an option that passing tests still use must still exist somewhere."""
-    if lost.code.shims or lost.name.isupper():  # an unused setting fails no test
+    is_untested = lost.is_fresh and identifiers.is_distinctive(lost.name)
+    if is_untested or lost.code.shims or lost.name.isupper():  # an unused setting fails no test
         return None
     for document in lost.project.tree.holding(lost.name):
         for occurrence in code_occurrences(document, lost.name) if document.role is Role.TEST else ():

@@ -1,6 +1,9 @@
 """Symbols, parameters, environment variables and config keys."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from looseends.consequences.declarations import Declaration
 from looseends.consequences.files.document import Occurrence
@@ -19,6 +22,8 @@ from looseends.model.scan import Basis, Subject, SubjectKind
 from looseends.text import identifiers
 
 _KINDS = (SubjectKind.ENV, SubjectKind.SYMBOL, SubjectKind.CONFIG_KEY, SubjectKind.PARAMETER)
+_SETTINGS = (SubjectKind.ENV, SubjectKind.CONFIG_KEY)
+_VARIABLE = re.compile(r"[A-Z][A-Z\d]*(?:_[A-Z\d]+)+")
 
 
 def find(project: Project) -> Iterator[Removal]:
@@ -34,12 +39,34 @@ def _follow(project: Project, name: str) -> list[Removal] | None:
     if name.startswith("-") or not project.tree.holding(name):
         return None
     code = code_usage.usage_of(project, name)
+    if code.alive and _VARIABLE.fullmatch(name) and project.packages.are_several:
+        return list(_gone_from_packages(project, name)) or _follow_losses(project, name, code)
     if code.alive and not (project.thorough and identifiers.is_distinctive(name)):
-        project.negative_cache.note("names", name, proof=code.alive[1].document.path)
+        project.negative_cache.note("names", name, proof=code.alive.evidence.path)
+        return None
+    return _follow_losses(project, name, code)
+
+
+def _gone_from_packages(project: Project, name: str) -> Iterator[Removal]:
+    """In a monorepo, a variable that one package has stopped reading is gone for that package's own files."""
+    packages, events = project.packages, removed_declarations.losses_in_source(project, name)
+    for package in sorted({packages.of(event.edit.old_path or "") for event in events} - {""}):
+        own = [event for event in events if packages.of(event.edit.old_path or "") == package]
+        occurrences = [one for one in project.occurrences(name) if packages.of(one.path) == package]
+        code = code_usage.usage_of(project, name, partial(packages.is_used_by, package))
+        removed = None if code.alive else removed_declarations.last_removed(project, own, name, _SETTINGS)
+        outside = [one for one in occurrences if not _is_running_code(one)]
+        for removal in (removed and _removal(project, LostName(project, removed, own, code), outside)) or ():
+            statement = f"{removal.statement} in `{package}`"
+            yield replace(removal, subject=replace(removal.subject, scope=package), statement=statement)
+
+
+def _follow_losses(project: Project, name: str, code: CodeUsage) -> list[Removal] | None:
+    if code.alive and not project.thorough:
         return None
     events = removed_declarations.losses_in_source(project, name)
     occurrences = _occurrences_outside_source(project, name, code) if events else []
-    if not (occurrences or code.uses or code.shims):
+    if not (occurrences or code.uses or code.shims or code.messages or (code.alive and code.alive.doubt)):
         return None
     if removed := _removed(project, name, events, code):
         return _removal(project, LostName(project, removed, events, code), occurrences)
@@ -56,8 +83,9 @@ def _removal(project: Project, lost: LostName, occurrences: list[Occurrence]) ->
     mentions = list(judge_mentions(project, occurrences, removed))
     if code.shims:
         mentions = [_beside_shim(mention, code.shims[0]) for mention in mentions]
-    if not suppression:
-        in_code = [Mention(occurrence, broken=not code.shims) for occurrence in code.uses]
+    if not suppression or suppression.doubt:
+        in_code = [Mention(occurrence, broken=not (code.shims or suppression)) for occurrence in code.uses]
+        in_code += [Mention(occurrence) for occurrence in (*code.messages, *code.strays)]
         in_code += [suppressed(occurrence, Reason.SHIM) for occurrence in code.shims]
         mentions += [mention for mention in in_code if project.searches(mention.occurrence.document)]
     if not project.thorough and all(mention.suppression and not mention.is_shim for mention in mentions):

@@ -18,7 +18,7 @@ from looseends.text import identifiers
 _TEMPLATE_LOADS = re.compile(
     r"\b(?:src|href)=[\"']\S{0,3} ?(?:\w+ [\"'])?$|\{%-? *(?:include|extends|static) +[\"']$"
 )
-_GUARDS = re.compile(r"\brm\b|\bdel\b|-[fde] +$|[eE]xists")
+_GUARDS = re.compile(r"\brm\b|\bdel\b|(?:\[|!|\btest) -[fde] +$|[eE]xists")
 _CAPTION = re.compile(r"(?:caption:|title=|filename=|^\s*(?:#|//))\W*$")
 # Every project has files with these names, so alone they say nothing about whose file is meant.
 _CONVENTIONAL = re.compile(
@@ -28,13 +28,13 @@ _CONVENTIONAL = re.compile(
 )
 
 
-def judge(project: Project, reference: Reference) -> Mention:
+def judge(project: Project, reference: Reference, is_fresh: bool) -> Mention:
     occurrence = reference.occurrence
     is_fixture = occurrence.role is Role.TEST and occurrence.text.startswith("//")
     if reference.form is Form.LINK and not (is_fixture and occurrence.region is Region.STRING):
         return Mention(occurrence, broken=True)
     rules = _MODULE_RULES if reference.form is Form.MODULE else _RULES
-    use = PathUse(project, occurrence, reference.path, reference.form is Form.PATH)
+    use = PathUse(project, occurrence, reference.path, reference.form is Form.PATH, is_fresh)
     return Mention(occurrence, rules.suppression(use, occurrence))
 
 
@@ -44,6 +44,7 @@ class PathUse:
     occurrence: Occurrence
     path: str
     is_exact: bool
+    is_fresh: bool
 
     @property
     def is_file(self) -> bool:
@@ -60,12 +61,19 @@ class PathUse:
         is_odd = identifiers.is_distinctive(name.partition(".")[0]) and not _CONVENTIONAL.fullmatch(name)
         return self.has_folder or is_odd
 
+    @property
+    def is_unmistakable(self) -> bool:
+        """Whether a fresh change took away a file that this text spells too fully for chance."""
+        name = self.path.rpartition("/")[2]
+        is_odd = len(identifiers.parts(name)) > 2 and not _CONVENTIONAL.fullmatch(name)
+        return self.is_fresh and self.is_file and (self.has_folder or is_odd)
+
 
 _RULES: Rules[PathUse] = Rules()
 _MODULE_RULES: Rules[PathUse] = Rules()
 
 
-@_MODULE_RULES.withhold(Reason.NAMESAKE)
+@_MODULE_RULES.withhold(Reason.NAMESAKE, doubt="the dotted name may be a logger or a key, and not the module")
 def dotted_name_of_something_else(use: PathUse) -> bool:
     """`app.cache` may be a logger, a key or an attribute, unless it is imported or is plainly a module."""
     occurrence = use.occurrence
@@ -114,11 +122,11 @@ def exported_name(use: PathUse) -> bool:
     return occurrence.document.name == "package.json" and occurrence.after.startswith('":')
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt="the path may be in another folder at run time")
 def opened_at_run_time(use: PathUse) -> bool:
     """A path in running code is usually in the user's folders, unless a template loads it."""
     occurrence, document = use.occurrence, use.occurrence.document
-    if occurrence.is_written or document.is_setup:
+    if occurrence.is_written or document.is_setup or use.is_unmistakable:
         return False
     is_loaded = use.has_folder and _TEMPLATE_LOADS.search(occurrence.before[-80:])
     return document.role is Role.TEST or not is_loaded
@@ -131,10 +139,17 @@ def allowed_to_be_absent(use: PathUse) -> bool:
     if not occurrence.is_live_setup:
         return False
     is_stock_entry = document.name.endswith("ignore") and not (use.is_file and use.is_particular)
-    return is_stock_entry or not use.is_exact or _GUARDS.search(occurrence.before) is not None
+    return is_stock_entry or _GUARDS.search(occurrence.before) is not None
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt="the path is relative to a folder that the file does not state")
+def relative_to_another_folder(use: PathUse) -> bool:
+    """In a config file that has long worked, a path that only ends like the deleted one is another."""
+    is_plain = use.is_fresh and use.is_file and not _CONVENTIONAL.fullmatch(use.occurrence.text)
+    return use.occurrence.is_live_setup and not (use.is_exact or is_plain)
+
+
+@_RULES.withhold(Reason.NAMESAKE, doubt="the path may be only an example")
 def offered_as_an_example(use: PathUse) -> bool:
     """After "for example" or "create", a path is one that the reader will have."""
     occurrence = use.occurrence
@@ -166,7 +181,7 @@ def shown_as_an_illustration(use: PathUse) -> bool:
     return is_prose and bool(re.search(r"(?:^|/)(?:examples|transcripts)/(?!README)[^/]*$", document.path))
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt="it may be the reader's own file")
 def handed_to_our_program(use: PathUse) -> bool:
     """Users run the project's program on their own files."""
     occurrence = use.occurrence
@@ -176,7 +191,7 @@ def handed_to_our_program(use: PathUse) -> bool:
     return not use.project.identity.commands.isdisjoint(shell.programs_before(occurrence)[:2])
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt="it may be the reader's own file")
 def common_file_name(use: PathUse) -> bool:
     """A bare name such as `setup.py` is the reader's own file, unless the page is for contributors."""
     if not use.occurrence.is_written:
@@ -188,7 +203,7 @@ def common_file_name(use: PathUse) -> bool:
     is_run = occurrence.text.startswith("./") or occurrence.before.endswith("install -r ")
     is_beside_readme = use.is_exact and occurrence.document.stem.lower() == "readme" and "/" not in use.path
     is_ours_by_place = is_beside_readme and (is_run or not _CONVENTIONAL.fullmatch(use.path))
-    return not (use.has_folder or is_ours or is_ours_by_place)
+    return not (use.has_folder or is_ours or is_ours_by_place or use.is_unmistakable)
 
 
 @_RULES.withhold(Reason.NAMESAKE)

@@ -31,7 +31,8 @@ def find(project: Project) -> Iterator[Removal]:
     for reference in (*references.within(documents), *references.imports_of_lone_modules(project.searches)):
         found[reference.path].append(reference)
     for path in sorted(found):
-        mentions = [path_mentions.judge(project, reference) for reference in found[path]]
+        is_fresh = project.is_fresh(gone[path].change)
+        mentions = [path_mentions.judge(project, reference, is_fresh) for reference in found[path]]
         if not worth_confirming(project, mentions):
             continue
         if user := _named_by_code(project, path, mentions):

@@ -57,7 +57,7 @@ _WORDING: Rules[Passage] = Rules()
 _SECTIONS: Rules[Passage] = Rules()
 
 
-@_WORDING.withhold(Reason.HISTORY)
+@_WORDING.withhold(Reason.HISTORY, doubt="the words around it may tell of the past")
 def removal_word_nearby(passage: Passage) -> Occurrence | None:
     """Within two lines of "removed" or "no longer", a name is described as gone, not recommended."""
     occurrence, document = passage.occurrence, passage.occurrence.document

@@ -46,7 +46,7 @@ class LaterUse:
 _RULES: Rules[LaterUse] = Rules()
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt="code has gone on using the name for many commits")
 def would_have_failed_by_now(case: LaterUse) -> Occurrence | None:
     """Code or tests that really called a missing thing would not have lasted this many commits."""
     if case.removal.subject.kind not in _FAIL_WHEN_MISSING or case.removal.subject.name.isupper():
@@ -55,7 +55,7 @@ def would_have_failed_by_now(case: LaterUse) -> Occurrence | None:
     return next((found for found in in_code if not found.is_written and not found.document.is_setup), None)
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt="the docs have gone on naming it for many commits")
 def still_being_written_about(case: LaterUse) -> Occurrence | None:
     """Docs written long after the removal show that the thing still exists."""
     project = case.project

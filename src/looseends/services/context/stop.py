@@ -10,7 +10,7 @@ from looseends.delivery import keys
 from looseends.delivery.conversation import Conversation
 from looseends.model.context import TASK, ContextItem
 from looseends.model.events import Event, new_event
-from looseends.model.saved_scan import SavedFinding
+from looseends.model.saved_scan import SavedFinding, TurnFindings
 from looseends.services.context.indexer import TASKS_PART
 from looseends.services.workspace import Workspace
 from looseends.store.retrieval_index import RetrievalIndex
@@ -41,18 +41,19 @@ class Stop:
             for event in (event for event in written if event.type == "loop"):
                 self.conversation.mark_delivered(f"{event.item}-{TASK}")
 
-    def new_findings(self) -> list[SavedFinding]:
-        """Return the findings that this turn's edits caused, and save them for later hooks."""
+    def new_findings(self) -> TurnFindings:
+        """Return the findings that this turn's edits caused, and save the sure ones for later hooks."""
         from looseends.services.scan.turn_changes import Watched, scan_turn
 
         repository, conversation = self.workspace.repository, self.conversation
         if repository is None:
-            return []
+            return TurnFindings()
         watched = Watched(*(json.loads(self.index.notes[name]) for name in ("watched names", "record paths")))
-        if found := scan_turn(repository, conversation.layout, conversation.session.id, watched):
+        found = scan_turn(repository, conversation.layout, conversation.session.id, watched)
+        if found.sure:
             from looseends.services.scan.last_scan import add_findings
 
-            add_findings(repository, found)
+            add_findings(repository, found.sure)
         return found
 
     def items_of(self, findings: Sequence[SavedFinding]) -> list[ContextItem]:
@@ -63,6 +64,17 @@ class Stop:
 
         indexed = {item.id for item in self.index.in_part("findings", [one.id for one in findings])}
         return [of_finding(finding) for finding in findings if finding.id in indexed]
+
+    def untold(self, possible: Sequence[tuple[SavedFinding, str]]) -> list[ContextItem]:
+        """Return the items of the possible findings that this conversation has not heard of."""
+        mark = self.conversation.session.mark
+        if news := [
+            (one, doubt) for one, doubt in possible if not one.is_decided and mark(f"possible.{one.id}")
+        ]:
+            from looseends.delivery.context_items import of_possible
+
+            return [of_possible(*one) for one in news]
+        return []
 
     def open_promises(self) -> list[ContextItem]:
         from looseends.services.tasks.task_list import tasks_in

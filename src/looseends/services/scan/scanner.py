@@ -25,9 +25,10 @@ from looseends.git import snapshot
 from looseends.git.repository import Commit, Repository
 from looseends.git.snapshot import Snapshot
 from looseends.model.decisions import Rulings, Status
-from looseends.model.scan import Finding, KeepKind, Report, Standpoint
+from looseends.model.scan import Finding, KeepKind, PossibleFinding, Report, Standpoint
 from looseends.model.settings import ScanSettings
 from looseends.services.scan.last_scan import save_scan
+from looseends.services.scan.possible import capped, count_withheld
 from looseends.services.scan.rulings import rulings_for
 from looseends.store.baseline import parse_baseline, write_baseline
 from looseends.store.cache import Cache, cache_folder
@@ -51,13 +52,26 @@ def scan(
     baseline: bool = True,
     gate: str | None = None,
     on_progress: ProgressCallback | None = None,
+    possible: bool = False,
+    paths: Sequence[str | os.PathLike[str]] = (),
 ) -> Report:
     """Find what the history of the repository around `path` left behind. See docs/python-api.md."""
     with open_view(Path(path), at, on) as view:
-        named = [records] if isinstance(records, str) else [os.fspath(record) for record in records]
+        within = [view.inside(Path(path, one)) for one in _listed(paths)]
         return view.scan(
-            base=base, records=named, explain=explain, baseline=baseline, gate=gate, on_progress=on_progress
+            base=base,
+            records=_listed(records),
+            explain=explain,
+            baseline=baseline,
+            gate=gate,
+            on_progress=on_progress,
+            possible=possible,
+            within=within,
         )
+
+
+def _listed(paths: Sequence[str | os.PathLike[str]]) -> list[str]:
+    return [os.fspath(paths)] if isinstance(paths, str | os.PathLike) else [os.fspath(one) for one in paths]
 
 
 def record_baseline(
@@ -93,15 +107,25 @@ class View:
         baseline: bool = True,
         gate: str | None = None,
         on_progress: ProgressCallback | None = None,
+        possible: bool = False,
+        within: Sequence[str] = (),
     ) -> Report:
+        """`possible` gives all possible findings. Without it, a check of a change gives the likeliest."""
         chosen = gate_named(gate or self.settings.gate)
         name = self.settings.baseline
         known = parse_baseline(self.files.read(name) if baseline else None, name)
-        project = self.project(base, explain or not chosen.enforces_everything, on_progress, records)
-        results = CandidateSet(project).judge(chosen, self.standpoint.date)
+        wants_possible = possible or base is not None
+        thorough = explain or wants_possible or not chosen.enforces_everything
+        project = self.project(base, thorough, on_progress, records)
+        folders = tuple(f"{path}/".lstrip("/") for path in within or [""])
+        results = CandidateSet(project).judge(
+            chosen, self.standpoint.date, lambda path: f"{path}/".startswith(folders)
+        )
+        in_doubt = [finding for finding in results.possible if not known.holds(finding)]
+        shown = tuple(in_doubt) if possible else capped(in_doubt) if wants_possible else ()
         findings = tuple(finding for finding in results.findings if not known.holds(finding))
         is_of_today = self.standpoint.working_tree and self.standpoint.date == date.today()
-        if is_of_today and baseline and base is None and gate is None:
+        if is_of_today and baseline and base is None and gate is None and not within:
             save_scan(self.files, findings, results.kept)
         return Report(
             gate=chosen.name,
@@ -114,10 +138,27 @@ class View:
             unused_keeps=results.unused_keeps if base is None else (),
             warnings=tuple(map(printable, self._warnings(project))),
             deferred=tuple(one for one in results.kept if one.keep.kind is KeepKind.DEFERRED),
+            possible=shown if wants_possible else None,
+            withheld=count_withheld(results.rejected, shown) if thorough else None,
         )
 
-    def caused_since_head(self, by_decisions: bool = True) -> list[Finding]:
-        """Return the findings that the difference between `head` and `files` makes. No history is read."""
+    def inside(self, path: Path) -> str:
+        """Return a file or folder of the standpoint as a path from the root, which itself is ""."""
+        whole, root = (
+            Path(os.path.normpath(path.parent.resolve() / path.name)),
+            self.repository.root.resolve(),
+        )
+        name = whole.relative_to(root).as_posix() if whole.is_relative_to(root) else None
+        if name == "." or whole.resolve() == root:
+            return ""
+        if name is None or not any(f"{file}/".startswith(f"{name}/") for file in self.files.paths):
+            raise LooseEndsError(f"{printable(str(path))} is no file or folder that this scan reads")
+        return name
+
+    def caused_since_head(
+        self, by_decisions: bool = True
+    ) -> tuple[Sequence[Finding], Sequence[PossibleFinding]]:
+        """Return the sure and possible findings of the step from `head` to `files`. No history is read."""
         tree, rulings, keeps = self._read_tree((), AGENT, by_decisions)
         work = Work(self.tip, (), snapshot.compare(self.head, self.files), self.standpoint.date)
         history = read_history(self.repository, work, self.cache, lambda *_: None)
@@ -129,13 +170,16 @@ class View:
             identity=Identity(tree, self.settings),
             keeps=keeps,
             negative_cache=NegativeCache(tree, history, (), enabled=False),
+            thorough=True,
+            checks_a_change=True,
             rulings=rulings,
             retirements=_retirements(rulings, self.standpoint.date, thorough=False) if by_decisions else [],
             decided_before_base={
                 one.id for one in rulings.decisions if not (one.is_record and one.path in edited)
             },
         )
-        return list(CandidateSet(project).judge(gate, self.standpoint.date).findings)
+        results = CandidateSet(project).judge(gate, self.standpoint.date)
+        return results.findings, capped(results.possible)
 
     def project(
         self,
@@ -171,6 +215,7 @@ class View:
             negative_cache=negative_cache,
             on_progress=advance,
             thorough=thorough,
+            checks_a_change=base is not None,
             rulings=rulings,
             retirements=retirements,
             decided_before_base=settled,
