@@ -72,7 +72,22 @@ CONVENTIONS = (
     ),
     _flag("parsing by hand", "--", rf"(?:==\s*|case\s+|argv\S{{0,12}}\(|args\.\w{{1,10}}\(){_Q}{_FLAG}{_Q}"),
     _flag("looking in argv", "--", rf"{_Q}{_FLAG}{_Q}(?:\s+in\s+(?:sys\.)?arg[sv]|\s*=>)"),
-    _flag("shell case label", "esac", rf"(?m)^[ \t]*(?:-\w+ ?\| ?)*{_FLAG}(?:=\*)?(?: ?\| ?[\w=*-]+)*\)"),
+    _flag(
+        "shell case label",
+        "esac",
+        rf"(?m)^[ \t]*(?:\( ?)?(?:{_Q}?-\w+{_Q}? ?\| ?)*{_Q}?{_FLAG}[\"'=*]*+(?: ?\| ?[\w=*\"'-]+)* ?\)",
+    ),
+    _flag(
+        "Ruby's when, C's strcmp",
+        "when strcmp",
+        rf"(?:\bwhen (?:{_Q}-\w{_Q}, )?|strcmp\([\w\[\]*]+, ?){_Q}{_FLAG}{_Q}",
+    ),
+    _flag(
+        "OptionParser without brackets",
+        ".on",
+        rf"\.on(?:_tail|_head)?[ (](?:{_Q}-[\w -]+{_Q},\s*)?{_Q}{_FLAG}",
+    ),
+    _flag("OptionParser switch", "--[no-]", rf"{_Q}--\[no-\]{_WORD}", _as_flag),
     _flag(
         "Go flag sets",
         "flag Flag",
@@ -83,6 +98,47 @@ CONVENTIONS = (
     _flag("urfave/cli", "Flag{", rf"Flag\{{\s*Name:\s*\"{_WORD}", _as_flag),
     _flag("clap, commons-cli", "long", rf"\blong(?:Opt)?(?:\(|\s*=\s*)\"{_WORD}\"", _as_flag),
     _flag("getopt_long", "_argument", rf"\{{\s*\"{_WORD}\",\s*(?:no|required|optional)_argument", _as_flag),
+    _flag(
+        "C++ option call: CLI11, cxxopts, Boost",
+        "add_option add_flag",
+        r"(?:add_(?:option|flag)\w*\(\s*\"(?:-\w, ?)*--|(?:add_options\([^()]{0,40}|\))\)?\s*\(\"(?:\w,)?)"
+        r"([a-z][\w-]+)(?=[,{]|\"\s*[,)])",
+        _as_flag,
+    ),
+    _flag(
+        "Thor",
+        "option",
+        r"(?m)^[ \t]*(?:method_|class_)?option[ (][:\"']([a-z][\w-]*)[\"']?(?:,|\)|$)",
+        _as_kebab_flag,
+    ),
+    _flag(
+        "Symfony Console",
+        "addOption InputOption",
+        rf"(?:>addOption|new InputOption)\(\s*{_Q}{_WORD}{_Q}",
+        _as_flag,
+    ),
+    _flag("Laravel signature", "$signature", r"\{--(?:\w\|)?([a-z][\w-]*)", _as_flag),
+    _flag(
+        ".NET option: System.CommandLine, Spectre, McMaster",
+        "Option",
+        rf"(?:Option(?:<[^()\n]{{1,60}}>)?(?: \w+ = new)?)\(\s*(?:\w+:\s*)?(?:new ?\[\] ?\{{\s*|\[)?"
+        rf"(?:\"-\w+\",\s*)?\"(?:-\w+\|)?{_FLAG}",
+    ),
+    _flag("CommandLineParser", "[Option(", rf"\[Option\((?:'\w',\s*)?\"{_WORD}\"", _as_flag),
+    _flag(
+        "clikt property",
+        "option(",
+        r"\bva[lr] (\w+)(?::[^=\n]{1,60}?)?\s+by\s+option\((?!\s*\"-)",
+        _as_kebab_flag,
+    ),
+    _flag("swift-argument-parser name", "customLong", rf"\.customLong\(\"{_WORD}\"", _as_flag),
+    _flag(
+        "swift-argument-parser property",
+        "@Option @Flag",
+        rf"@(?:Option|Flag)\b(?:\((?![^@]{{0,100}}?customLong|name: \.short\b){_CALL_TEXT}\))?"
+        r"\s*(?:\w+ )?var (\w+)",
+        _as_kebab_flag,
+    ),
     _flag("yargs", "yargs", rf"\.option\(\s*{_Q}{_WORD}{_Q}", _as_flag),
     _flag(
         "clap field",
@@ -109,6 +165,12 @@ CONVENTIONS = (
         rf"(?:\s*@[\w.]+(?:\({_CALL_TEXT}\))?)*+\s*(?:async )?def (\w+)",
         _kebab,
     ),
+    _subcommand(
+        "named command: CLI11, Symfony Console, swift-argument-parser, clikt",
+        "add_subcommand AsCommand defaultName commandName CliktCommand",
+        rf"(?:add_subcommand\(|AsCommand\(\s*(?:name: )?|\$defaultName = |commandName: "
+        rf"|CliktCommand\((?:name = )?){_Q}{_WORD}{_Q}",
+    ),
     _subcommand("cobra", "cobra", rf"\bUse:\s*[\"`]{_WORD}"),
     _env(
         "reading the environment",
@@ -116,6 +178,11 @@ CONVENTIONS = (
         rf"(?:(?:[eE]nv|ENV)\w*+(?:\.\w+|::var(?:_os)?)?!?\s*[(\[]|\benv(?:var)?\s*[=:])\s*{_Q}{_VARIABLE}{_Q}",
     ),
     _env("testing the environment", "environ", rf"{_Q}{_VARIABLE}{_Q}\s+(?:not )?in\s+(?:os\.)?environ"),
+    _env(
+        "reading the environment in Ruby, PHP, Kotlin and Swift",
+        "ENV $_SERVER environment Environment getenv",
+        rf"(?:\bENV\.(?:fetch |\w+\?[ (])|\$_SERVER\[|[eE]nvironment\.get\(|getenv\(\)\[){_Q}{_VARIABLE}{_Q}",
+    ),
     _env("process.env", "env.", rf"\benv\.{_VARIABLE}\b(?!\s*=[^=])"),
     _env("shell default", ":- :? :=", rf"\$\{{{_VARIABLE}:[-?=]"),
     _key(

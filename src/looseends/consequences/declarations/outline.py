@@ -18,16 +18,20 @@ from looseends.consequences.files.tree import Tree
 from looseends.model.scan import SubjectKind
 from looseends.store.cache import Cache
 
-_SCRIPT_SUFFIXES = {Syntax.PYTHON: "py", Syntax.JAVASCRIPT: "js"}
+_SCRIPT_SUFFIXES = {Syntax.PYTHON: "py", Syntax.JAVASCRIPT: "js", Syntax.RUBY: "rb", Syntax.PHP: "php"}
+_SHELL_SHEBANG = re.compile(r"#!.{0,80}\b(?:(?:ba|da|k|z)?sh|bats)\b")
 _KINDS = {kind.value: kind for kind in SubjectKind}
 # The others can be derived: the field `dry_run` may declare the flag `--dry-run`.
 _SPELLED_OUT = {SubjectKind.SYMBOL, SubjectKind.PARAMETER, SubjectKind.ENV, SubjectKind.CONFIG_KEY}
-_ONLY_A_USE = re.compile(r"(?:[=+?|]|\b(?:return|if|in|not|and|or|new|await|raise|import)) $|[\[@!]$")
+_DECLARES_ON_A_RECEIVER = re.compile(r"\b(?:def|fun|va[lr]) [^=]*$")  # `def self.name`, `fun String.name`
+_ONLY_A_USE = re.compile(r"(?:[=+|]|\s\?|\b(?:return|if|in|not|and|or|new|await|raise|import)) $|[\[@!]$")
 
 
 def language_of(document: Document) -> Language | None:
     if document.is_prose or document.role is Role.FOREIGN:
         return None
+    if not document.suffix and _SHELL_SHEBANG.match(document.text):
+        return BY_SUFFIX["sh"]
     return BY_SUFFIX.get(document.suffix or _SCRIPT_SUFFIXES.get(document.syntax, ""))
 
 
@@ -35,7 +39,7 @@ def language_of(document: Document) -> Language | None:
 class Outline:
     declarations: list[Declaration]
     imports: list[Import]
-    heirs: list[str]
+    heirs: dict[str, list[str]]
     has_wildcard: bool
 
     @cached_property
@@ -51,7 +55,7 @@ class Outline:
         return {name: found for found in self.imports for name in (found.original, found.local)}
 
 
-_EMPTY = Outline([], [], [], False)
+_EMPTY = Outline([], [], {}, False)
 
 
 class Outlines:
@@ -118,9 +122,13 @@ class Outlines:
 
 def _may_declare(occurrence: Occurrence) -> bool:
     is_member_access = occurrence.before.endswith(".") and not occurrence.precedes(r" ?[=:]")
-    if is_member_access or _ONLY_A_USE.search(occurrence.before[-10:]):
+    if occurrence.before.endswith(("$", "${")):  # a shell script reads its environment within strings too
+        return not occurrence.is_written
+    if is_member_access and not _DECLARES_ON_A_RECEIVER.search(occurrence.before):
         return False
-    return occurrence.region is Region.CODE
+    if _ONLY_A_USE.search(occurrence.before[-10:]):
+        return False
+    return occurrence.region is Region.CODE or occurrence.before.endswith(("define('", 'define("'))
 
 
 def _revive(rows: list[Declaration]) -> list[Declaration]:

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node, Parser, Query
 
 _NAMES = ("symbol", "variable", "member", "parameter")
-_TYPE_NAME = re.compile(r"(\w+)(?:[<\[].*)?\)?$", re.DOTALL)
+_TYPE_NAME = re.compile(r"(\w+)(?:[<\[(].*)?\)?$", re.DOTALL)
+# The nodes of C and C++ that wrap a name: `*name`, `name[3]`, `name(int)`, `Owner::name`, `name<int>`.
+_WRAPPERS = ("_declarator", "qualified_identifier", "template_function", "template_type")
 
 
 class Import(NamedTuple):
@@ -27,8 +29,8 @@ class Import(NamedTuple):
 class Parsed(NamedTuple):
     declarations: list[Declaration]
     imports: list[Import]
-    heirs: list[str]
-    """Types that have members from elsewhere."""
+    heirs: dict[str, list[str]]
+    """The types that have members from elsewhere, each with its parents."""
     has_wildcard: bool
 
 
@@ -42,21 +44,24 @@ def parse(text: str, language: Language) -> Parsed:
     from tree_sitter import QueryCursor
 
     parser, query = _compile(language)
+    if language.unparsed:
+        text = re.sub(language.unparsed, lambda match: " " * len(match[0]), text)
     tree = parser.parse(text.encode(errors="replace"))
     imports = []
     aliases: set[int] = set()  # `const x = require(...)` also looks like a variable
     marks: list[tuple[str, Node]] = []
     for _, captures in QueryCursor(query).matches(tree.root_node):
-        if "module" in captures:
+        if "module" in captures or "path" in captures:
             aliases.update(node.start_byte for node in captures.get("alias", ()))
             imports.append(_import({key: _text(nodes[0]) for key, nodes in captures.items()}))
         else:
             marks += [(key, node) for key, nodes in captures.items() for node in nodes]
     marks.sort(key=lambda mark: (mark[1].start_byte, -mark[1].end_byte))
-    declarations, heirs = [], []
-    for mark, node, scopes in _with_scopes(marks):
+    declarations = _from_environment(marks)
+    heirs: dict[str, list[str]] = {}
+    for mark, node, scopes in _with_scopes(marks, language):
         if mark == "inherits" and scopes:
-            heirs.append(scopes[-1].name)
+            heirs.setdefault(scopes[-1].name, []).append(_type_name(node))
         elif mark in _NAMES and node.start_byte not in aliases:
             found = _declare(mark, node, scopes, language)
             declarations += [found] if found else []
@@ -72,22 +77,33 @@ def _compile(language: Language) -> tuple["Parser", "Query"]:
     return tree_sitter.Parser(grammar), tree_sitter.Query(grammar, language.query)
 
 
-def _with_scopes(marks: list[tuple[str, "Node"]]) -> Iterator[tuple[str, "Node", list[_Scope]]]:
+def _from_environment(marks: list[tuple[str, "Node"]]) -> list[Declaration]:
+    assigned = {_text(node) for mark, node in marks if mark == "assigned"}
+    reads = ((_text(node), node.start_point[0]) for mark, node in marks if mark == "read")
+    return [
+        Declaration(name, SubjectKind.ENV, "", line, line) for name, line in reads if name not in assigned
+    ]
+
+
+def _with_scopes(
+    marks: list[tuple[str, "Node"]], language: Language
+) -> Iterator[tuple[str, "Node", list[_Scope]]]:
     """Yield each capture with its enclosing scopes. A stack is far quicker than climbing from each node."""
     scopes: list[_Scope] = []
     for mark, node in marks:
         while scopes and scopes[-1].node.end_byte <= node.start_byte:
             scopes.pop()
         if mark in ("function", "type"):
-            scopes.append(_Scope(_scope_name(node), mark == "function", node))
+            name = node.type if node.type in language.constructors else _scope_name(node)
+            scopes.append(_Scope(name, mark == "function", node))
         else:
             yield mark, node, scopes
 
 
 def _declare(mark: str, node: "Node", scopes: list[_Scope], language: Language) -> Declaration | None:
-    name = _text(node)
-    extent, owner = node, ""
-    if scopes and scopes[-1].node.child_by_field_name("name") == node:
+    owner, name, line = _read_name(node)
+    extent = node
+    if scopes and _name_node(scopes[-1].node) == node:
         extent, scopes = scopes[-1].node, scopes[:-1]
         if receiver := extent.child_by_field_name("receiver"):
             owner = _type_name(receiver)
@@ -100,12 +116,28 @@ def _declare(mark: str, node: "Node", scopes: list[_Scope], language: Language) 
         owner = owner if scopes[-1].name in language.constructors else scopes[-1].name
     elif mark == "variable" and any(scope.is_function for scope in scopes):
         return None
-    return Declaration(name, kind, owner, node.start_point[0], extent.end_point[0])
+    return Declaration(name, kind, owner, line, extent.end_point[0]) if name else None
+
+
+def _name_node(node: "Node") -> "Node | None":
+    return node.child_by_field_name("name") or node.child_by_field_name("declarator")
+
+
+def _read_name(node: "Node") -> tuple[str, str, int]:
+    """Return the owner that is written before the name, if any, the bare name, and its line."""
+    owner = ""
+    while node.type.endswith(_WRAPPERS) and node.named_children:
+        if scope := node.child_by_field_name("scope"):
+            owner = _type_name(scope)
+        node = _name_node(node) or node.named_children[-1]
+    qualifier, _, name = _text(node).rpartition("::")
+    # Ruby's `:name`, `name?`, `name!` and `name=` are all found by the word.
+    return qualifier.rpartition("::")[2] or owner, name.strip(":?!="), node.start_point[0]
 
 
 def _scope_name(node: "Node") -> str:
-    if name := node.child_by_field_name("name"):
-        return _text(name)
+    if name := _name_node(node):
+        return _read_name(name)[1].rpartition(".")[2]
     if implemented := node.child_by_field_name("type"):
         return _type_name(implemented)
     holder = node.parent
@@ -121,7 +153,7 @@ def _type_name(node: "Node") -> str:
 
 
 def _import(captured: dict[str, str]) -> Import:
-    module = captured["module"].strip("\"'`")
+    module = captured.get("module", "").strip("\"'`") or captured.get("path", "").rpartition(".")[0]
     original = captured.get("imported", "")
     own_name = module.rpartition("/")[2].partition(".")[0]
     return Import(captured.get("alias") or original or own_name, module, original)

@@ -34,11 +34,15 @@ def _triple(quote: str) -> str:
     return rf"{quote * 3}(?:[^{quote}\\]++|\\[\s\S]|{quote}(?!{quote * 2}))*+(?:{quote * 3})?"
 
 
+def _heredoc(opener: str) -> str:
+    return rf"""{opener}["']?(?P<end>[A-Z][A-Z_]++)[^\n]*+(?:\n(?![ \t]*+(?P=end)\b)[^\n]*+)*+"""
+
+
 # Each alternative starts with a literal, which lets the regex engine skip ahead to those characters.
 _QUOTED = _quoted('"') + "|" + _quoted("'")
 _BLOCK = r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 _SLASHES = rf"//[^\n]*|{_BLOCK}"
-_COMMENT_OPENERS = frozenset("#/-<{")
+_COMMENT_OPENERS = ("#", "/", "-", "<!", "{", "=")
 
 
 class Syntax(Enum):
@@ -46,6 +50,10 @@ class Syntax(Enum):
 
     PYTHON = (r"#[^\n]*", _triple('"'), _triple("'"), _QUOTED)
     C = (_SLASHES, _triple('"'), _QUOTED)
+    CPP = (_SLASHES, r'R"(?P<end>\w{0,16})\((?:[^)]++|\)(?!(?P=end)"))*+(?:\)(?P=end)")?', _QUOTED)
+    CSHARP = (_SLASHES, _triple('"'), r'@\$?"(?:[^"]++|"")*+"?', _QUOTED)
+    PHP = (rf"{_SLASHES}|#(?!\[)(?<!\S#)[^\n]*", _heredoc("<<<"), _QUOTED)
+    RUBY = (r"#(?<!\S#)(?!\{)[^\n]*|=begin(?<!.=begin)(?:.*+\n(?!=end))*+.*", _heredoc("<<[~-]"), _QUOTED)
     JAVASCRIPT = (_SLASHES, _quoted("`", ""), _QUOTED, r"\\.")  # \/ in a regex opens no comment
     GO = (_SLASHES, r"`[^`]*+`", _QUOTED)
     RUST = (_SLASHES, r'r#"(?:[^"]++|"(?!#))*+"#', r"""'\\?"'""", _quoted('"', ""))
@@ -62,17 +70,26 @@ def _table(**suffixes: str) -> dict[str, Syntax]:
 
 CODE_SYNTAX = _table(
     PYTHON="py pyi pyx",
-    C="c h cc cpp cxx hpp ino java kt scala cs swift php dart groovy m mm zig proto scss less sol",
+    C="c java kt scala swift dart groovy m mm zig proto scss less sol",
+    CPP="h cc cpp cxx hh hpp hxx inl ipp ino",
+    CSHARP="cs",
+    PHP="php",
+    RUBY="rb rake",
     JAVASCRIPT="js jsx mjs cjs ts tsx mts cts vue svelte astro",
     GO="go",
     RUST="rs",
-    HASH="rb rake pl pm r ex exs jl nim cr tf nix cmake graphql",
-    SHELL="sh bash zsh fish ps1 bat cmd",
+    HASH="pl pm r ex exs jl nim cr tf nix cmake graphql",
+    SHELL="sh bash bats zsh fish ps1 bat cmd",
     DASHES="sql lua hs elm",
     STYLES="css",
     MARKUP="html htm jinja jinja2 j2 tmpl tpl hbs ejs erb twig njk",
 )
-_CONFIG_SYNTAX = _table(C="json jsonc gradle kts mod", MARKUP="xml")
+_CONFIG_SYNTAX = _table(
+    C="json jsonc gradle kts mod xcconfig",
+    MARKUP="xml csproj fsproj vcxproj props targets nuspec slnx",
+    RUBY="gemspec podspec ru",
+)
+_INTERPRETERS = {"python": Syntax.PYTHON, "node": Syntax.JAVASCRIPT, "ruby": Syntax.RUBY, "php": Syntax.PHP}
 PROSE_SUFFIXES = frozenset("md mdx mdc markdown rst txt adoc asciidoc org pod rdoc texi 1 5 8".split())
 
 
@@ -88,13 +105,13 @@ def syntax_of(path: str, text: str) -> Syntax:
     if not text.startswith("#!"):
         return Syntax.HASH
     shebang = text[:100].partition("\n")[0]
-    return Syntax.PYTHON if "python" in shebang else Syntax.JAVASCRIPT if "node" in shebang else Syntax.SHELL
+    return next((syntax for name, syntax in _INTERPRETERS.items() if name in shebang), Syntax.SHELL)
 
 
 def lex(text: str, syntax: Syntax) -> Iterator[Span]:
     for match in _lexer(syntax).finditer(text):
         start, end = match.span()
-        is_comment = text[start] in _COMMENT_OPENERS or (
+        is_comment = text.startswith(_COMMENT_OPENERS, start) or (
             syntax is Syntax.PYTHON and _is_docstring(text, start)
         )
         yield Span(start, end, Region.COMMENT if is_comment else Region.STRING)

@@ -50,8 +50,14 @@ _DATA = _Paths(
 )
 _FOREIGN = _Paths(
     folders=r"""_?vendor(?:ed|s)? third[-_]?party node_modules bower_components site-packages dist \.yarn
-        generated __generated__ \.?venv""",
-    endings=r"[.-]min\.\w+ \.bundle\.js \.pb\.go _pb2\.pyi? [._]generated\.\w+",
+        generated __generated__ \.?venv 3rd[-_]?party wwwroot/lib carthage/checkouts sorbet/rbi""",
+    endings=r"""[.-]min\.\w+ \.bundle\.js \.pb\.(?:go h cc swift) _pb2\.pyi? [._]generated\.\w+
+        \.(?:g designer)\.cs""",
+)
+# These folders may also hold the project's own code for talking to others, so their place and language count.
+_BUNDLED = re.compile(
+    r"(?:^|/)Pods/|^(?:externals?|deps)/[^/]+/|(?:^|/)(?:extern|bundled)/(?:[^/]+/|[^/]+\.(?:py|js)$)"
+    r"|(?:^|/)(?i:extern(?:als?)?|deps|bundled)/.*\.(?:[ch](?:pp|xx)?|cc|hh|inl)$"
 )
 _AGENT_FILES = _Paths(
     names=r"""(?:agents?|claude|gemini|skill)(?:\.local|\.override)?\.md copilot-instructions\.md
@@ -65,25 +71,40 @@ _CI = _Paths(
     folders=r"\.github/(?:workflows|actions) \.circleci \.buildkite \.azure-pipelines \.ci \.husky",
     names=r"""\.travis\.yml \.gitlab-ci\.yml \.?appveyor\.yml azure-pipelines.*\.yml jenkinsfile
         (?:gnu)?makefile \.?justfile taskfile\.ya?ml tox\.ini noxfile\.py procfile
-        (?:docker|container)file.*""",
+        (?:docker|container)file.* rakefile fastfile dangerfile makefile\.(?:am|in)""",
     endings=r"\.mk \.dockerfile",
+)
+_BUILD = _Paths(
+    names=r"""gemfile podfile cartfile composer\.json package(?:@swift-[\d.]+)?\.swift pom\.xml \.gitmodules
+        cmakelists\.txt meson\.build configure\.ac conanfile\.(?:py|txt) vcpkg\.json libs\.versions\.toml
+        packages\.config""",
+    endings=r"\.(?:gemspec podspec cmake gradle kts csproj fsproj vcxproj props targets nuspec slnx?)",
 )
 _CONFIG = _Paths(
     folders="requirements",
     names=r"""\.env.* \.[\w.-]*(?:rc|ignore) \.[\w-]+rc\.[cm]?js \.gitattributes codeowners manifest\.in
-        go\.mod pom\.xml setup\.py gemfile pipfile \.(?:python|node|ruby)-version \.tool-versions
-        rust-toolchain .*(?:requirements|constraints).*\.(?:txt|in) cmakelists\.txt robots\.txt""",
-    endings=r"""\.gemspec \.config\.[cm]?[jt]s
-        \.(?:ya?ml toml jsonc? ini cfg conf properties env service gradle kts)(?:\.example \.sample)?""",
+        go\.mod setup\.py pipfile \.(?:python|node|ruby)-version \.tool-versions
+        rust-toolchain .*(?:requirements|constraints).*\.(?:txt|in) cmakelists\.txt robots\.txt
+        config\.ru brewfile guardfile (?:app|web|nuget)\.config (?:phpunit|phpcs|psalm)\.xml(?:\.dist)?
+        \.php[-_]cs.*""",
+    endings=r"""\.xcconfig \.neon(?:\.dist)? \.config\.[cm]?[jt]s
+        \.(?:ya?ml toml jsonc? ini cfg conf properties env service)(?:\.example \.sample)?""",
 )
 _TEST = _Paths(
     folders=r"tests? __tests__ specs? testsuite e2e __mocks__ [\w-]+[-_]tests? tests?[-_]\w+",
     names=r"test_.* conftest\.py tests?\.\w+",
-    endings=r"[._-](?:test|spec|tst|test-d)\.\w+",
+    endings=r"[._-](?:test|spec|tst|test-d)\.\w+ \.bats _unittest\.\w+",
 )
+# Here only the capital sets the word apart: `Acme.Tests/`, `src/commonTest/`, `StoreTest.php`.
+_CAPITALISED_TEST = re.compile(
+    r"Tests(?:\.\w+)*/|\.(?:\w*Test|Specs)/|src/\w+Test/|Tests?\.(?:cs|php|kt|swift)$"
+)
+_PRODUCT = re.compile(r"(?:^|/)(?:src/\w*[mM]ain|Sources)/")
 _EXAMPLE = _Paths("_?examples? samples? demos? benchmarks? benches docs? docs_src documentation")
 _PLAIN_DOCS = _Paths(names="readme contributing install hacking changes changelog news history todo usage")
-_JAVA_PACKAGE = re.compile(r"(?<=src/main/java/).*/")  # com/example/ holds no examples
+_JAVA_PACKAGE = re.compile(
+    r"(?:(?<=[mM]ain/java/)|(?<=[mM]ain/kotlin/)).*/"
+)  # com/example/ holds no examples
 
 
 @cache
@@ -91,8 +112,8 @@ def role_of(path: str) -> Role:
     suffix = suffix_of(path)
     is_code = suffix in CODE_SYNTAX
     if path in _DATA:  # but code in a folder called fixtures may well be the product's
-        return Role.FOREIGN if is_code and path not in _TEST and path not in _EXAMPLE else Role.DATA
-    if path in _FOREIGN:
+        return Role.FOREIGN if is_code and not (_is_among_tests(path) or path in _EXAMPLE) else Role.DATA
+    if path in _FOREIGN or _BUNDLED.search(_JAVA_PACKAGE.sub("", path)):
         return Role.FOREIGN if is_code else Role.DATA
     if path in _AGENT_FILES or (suffix == "md" and path in _AGENT_FOLDERS):
         return Role.AGENT
@@ -100,13 +121,26 @@ def role_of(path: str) -> Role:
         return Role.CI
     if suffix in PROSE_SUFFIXES or path in _PLAIN_DOCS:
         return _role_of_text(path)
-    if path in _TEST:
-        return Role.TEST if is_code else Role.DATA
-    if path in _CONFIG or path.endswith(("docs/conf.py", "doc/conf.py", "docs/source/conf.py")):
+    if _is_among_tests(path):
+        return Role.TEST if is_code else Role.CONFIG if suffix == "csproj" else Role.DATA
+    if (
+        path in _CONFIG
+        or path in _BUILD
+        or path.endswith(("docs/conf.py", "doc/conf.py", "docs/source/conf.py"))
+    ):
         return Role.CONFIG
     if _JAVA_PACKAGE.sub("", path) in _EXAMPLE:
         return Role.EXAMPLE if is_code else Role.DATA
     return Role.SOURCE if is_code or not suffix else Role.FOREIGN
+
+
+def is_build_file(path: str) -> bool:
+    """Whether the file can bring in a dependency, in a language whose manifests are not parsed."""
+    return path in _BUILD
+
+
+def _is_among_tests(path: str) -> bool:
+    return path in _TEST or (_CAPITALISED_TEST.search(path) is not None and not _PRODUCT.search(path))
 
 
 def _role_of_text(path: str) -> Role:

@@ -6,17 +6,19 @@ as a broken caller only when it can be traced to the project, and nothing there 
 
 import re
 
+from looseends.consequences.declarations.languages.language import Language
 from looseends.consequences.declarations.outline import language_of
 from looseends.consequences.declarations.parser import Import
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import Region, Syntax
 from looseends.consequences.project import Project
+from looseends.consequences.subjects import shared_namespace
 from looseends.text import identifiers
 
 _QUALIFIER = re.compile(r"((?:\w+(?:\.|::))*\w+)(?:\([^()]*\))?(?:\??\.|::)$")
-_LOCAL = re.compile(r"[ \t]+(?:(?:const|let|var) )?(?:\w+, )*")
+_LOCAL = re.compile(r"[ \t]+(?:(?:const|let|var|val|auto|local) )?(?:\w+, )*")
 _ASSIGNED = re.compile(r"(?:, \w+)* :?= ")
-_CALLEE = re.compile(r"(\b(?:def|fn|func|function) )?(\w+)$")
+_CALLEE = re.compile(r"(\b(?:def|fn|fun|func|function) )?(\w+)(?:\.new|\.init|[?!])?$")
 _ENTRY_FILES = ("", "/__init__", "/index", "/mod", "/lib")
 _ARGUMENTS = 1500  # characters to look back for the call that takes an argument
 
@@ -33,14 +35,21 @@ def import_of(project: Project, document: Document, name: str) -> Import | None:
 
 def is_imported_from_outside(project: Project, document: Document, name: str) -> bool:
     found = import_of(project, document, name)
-    return found is not None and not project.identity.is_own_module(found.module)
+    if found is None or project.identity.is_own_module(found.module):
+        return False
+    language = language_of(document)
+    return not (language and language.namespace and shared_namespace.is_own_namespace(project, found.module))
 
 
 def may_be_bound(project: Project, occurrence: Occurrence) -> bool:
     """Whether the occurrence may be a caller. This rules out most uses before any history is read."""
     document, name = occurrence.document, occurrence.text
-    if language_of(document) is None:
+    if (language := language_of(document)) is None:
         return False
+    if language.namespace and identifiers.is_distinctive(name):
+        is_variable = occurrence.before.endswith(("$", "${", "@")) and not name[0].isupper()
+        is_code = occurrence.region is Region.CODE and not is_variable
+        return is_code and not is_imported_from_outside(project, document, name)
     qualifier = qualifier_of(occurrence) if occurrence.before.endswith((".", "::")) else []
     if found := import_of(project, document, name):
         is_possible = found.original == name and project.identity.is_own_module(found.module)
@@ -58,9 +67,30 @@ def may_be_bound(project: Project, occurrence: Occurrence) -> bool:
 
 def is_bound(project: Project, occurrence: Occurrence, owners: frozenset[str], old: Document) -> bool:
     """Whether the code refers to the name that the classes or functions `owners` declared in `old`."""
-    document, language = occurrence.document, language_of(occurrence.document)
+    language = language_of(occurrence.document)
     if language is None or occurrence.region is not Region.CODE:
         return False
+    if language.namespace and _is_bound_in_a_namespace(project, occurrence, owners, old):
+        return True
+    follows_imports = language.folder_is_scope or not language.namespace
+    return follows_imports and _is_bound_by_imports(project, occurrence, language, owners, old)
+
+
+def _is_bound_in_a_namespace(
+    project: Project, occurrence: Occurrence, owners: frozenset[str], old: Document
+) -> bool:
+    document = occurrence.document
+    if any(is_imported_from_outside(project, document, name) for name in (occurrence.text, *owners)):
+        return False
+    if occurrence.precedes(r"\s*(?:=[^=>]|:[^:])") and occurrence.follows(r"(?:^|[(,])\s*$"):
+        return callee_of(occurrence) in owners
+    return shared_namespace.is_bound(project, occurrence, old)
+
+
+def _is_bound_by_imports(
+    project: Project, occurrence: Occurrence, language: Language, owners: frozenset[str], old: Document
+) -> bool:
+    document = occurrence.document
     if qualifier := qualifier_of(occurrence):
         if owners:
             return _is_own_object(project, document, qualifier[-1], owners, old)

@@ -7,13 +7,16 @@ JAVA = Language(
     suffixes=("java",),
     grammar="tree_sitter_java:language",
     folder_is_scope=True,
+    builtins=frozenset("compareTo getMessage hashCode toString valueOf".split()),
+    namespace="jvm",
     query="""
     (class_declaration name: (_) @symbol) @type
     (interface_declaration name: (_) @symbol) @type
     (enum_declaration name: (_) @symbol) @type
     (record_declaration name: (_) @symbol) @type
     (annotation_type_declaration name: (_) @symbol) @type
-    [(superclass) (super_interfaces)] @inherits
+    (superclass (_) @inherits)
+    (super_interfaces (type_list (_) @inherits))
     (method_declaration name: (_) @symbol) @function
     (constructor_declaration) @function
     (annotation_type_element_declaration name: (_) @symbol)
@@ -24,5 +27,6 @@ JAVA = Language(
 
     (import_declaration (scoped_identifier scope: (_) @module name: (_) @imported))
     (import_declaration (asterisk) @wildcard)
+    (import_declaration (scoped_identifier) @wildcard (#match? @wildcard "^lombok"))
     """,
 )

@@ -12,8 +12,10 @@ class Language:
     @member     a name that belongs to the nearest @type, even inside a function
     @parameter  a name that belongs to the nearest @function
     @function, @type   the nodes that open a scope
-    @inherits   a node within a @type which shows that it has members from elsewhere
+    @inherits   the name of a type from which the nearest @type has members
     @module, @imported, @alias   one import; without @imported, the module itself is bound
+    @path       in place of @module, where the grammar has one node for the module and the name
+    @read, @assigned   a variable that is read and never assigned comes from the environment
     @wildcard   a node through which the file gains names that it does not spell out
     """
 
@@ -26,3 +28,12 @@ class Language:
     builtins: frozenset[str] = frozenset()
     folder_is_scope: bool = False
     """Whether files in one folder see each other's names without an import."""
+    namespace: str = ""
+    """Set where code can use a name without importing it. Languages that call each other have the same."""
+    names_arguments: bool = False
+    """Whether a caller can write a parameter's name."""
+    marks_overrides: bool = False
+    """Whether a member that replaces an inherited one says so."""
+    calls_without_brackets: bool = False
+    unparsed: str = ""
+    """A pattern for text that would mislead the grammar, and is blanked first."""

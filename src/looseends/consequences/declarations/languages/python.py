@@ -10,6 +10,7 @@ PYTHON = Language(
     grammar="tree_sitter_python:language",
     constructors=("__init__", "__new__"),
     builtins=frozenset(dir(builtins)),
+    names_arguments=True,
     query="""
     (function_definition name: (identifier) @symbol) @function
     (class_definition name: (identifier) @symbol) @type
