@@ -183,4 +183,5 @@ def is_historical(path: str) -> bool:
 
 def is_vendored(path: str) -> bool:
     """Whether the file is a copy of somebody else's, as opposed to generated from the project's own."""
-    return role_of(path) is Role.FOREIGN and path in _FOREIGN and not re.search(r"generated|[._]pb2?\.", path)
+    is_foreign = role_of(path) is Role.FOREIGN and (path in _FOREIGN or _BUNDLED.search(path) is not None)
+    return is_foreign and not re.search(r"(?i)generated|[._](?:pb2?|g|designer)\.", path)

@@ -47,7 +47,7 @@ class _Resolver:
             key = (reference.name, reference.scope, reference.detail)
             if key not in causes:
                 causes[key] = self._cause(reference)
-            if cause := causes[key]:
+            if (cause := causes[key]) and self._kind.is_cause(cause[1]):
                 broken[self._kind.subject(cause[1])].append((cause, reference))
         for group in broken.values():
             event, lost = min((cause for cause, _ in group), key=lambda cause: cause[0].change.age)

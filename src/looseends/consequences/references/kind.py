@@ -86,6 +86,10 @@ class Kind:
         """The answer may depend on the reference's name, scope and detail, but not on its place."""
         return definitions.named(reference.name)
 
+    def is_cause(self, lost: Definition) -> bool:
+        """Whether its loss is to be told. That of a wildcard says nothing of any one name."""
+        return not lost.name.rstrip(")").endswith("*")
+
     def may_define(self, document: Document, reference: Reference | None = None) -> bool:
         """Rule out cheaply, by its text, that a file defines anything, or what this reference names."""
         return True

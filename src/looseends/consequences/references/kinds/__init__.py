@@ -27,6 +27,8 @@ _MODULES = {
     "routes": _CODE,
     "settings_keys": rf"{_CODE}|schema[^/]*\.json$",
     "qualified_names": _CODE,
+    "namespaces": r"\.(?:java|kt|php|cs)$",
+    "arguments": r"\.(?:py|kt|php|cs|rb|swift)$",
 }
 
 

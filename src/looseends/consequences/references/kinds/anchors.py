@@ -19,6 +19,9 @@ _LINK = re.compile(
     r"""(?:\]\(<?|(?m:^) {0,3}\[[^\]\n]+\]:[ \t]*<?|\bhref=["']|(?=https?://))"""
     r"""(?P<target>[^\s#()<>"'`\]]{0,400})#(?P<anchor>[^\s()<>"'`\]]{1,200})"""
 )
+_MENU_LINK = re.compile(
+    r"""(?m)[:-] +["']?(?P<target>[\w./-]{1,200})#(?P<anchor>[\w%-]{1,200})["']?[ \t]*$"""
+)
 _EXPLICIT_ID = re.compile(r"\s*\{:?\s*#([^\s{}]+)[^{}]*\}\s*$|\s*\{/\*\s*#(\S+)\s*\*/\}\s*$")
 _HTML_ID = re.compile(
     r"""<[a-zA-Z][^<>]{0,200}?\b(?:id|name)=["']?([^\s"'<>]+)|\{:?\s*#([\w.:-]+)[^{}\n]*\}"""
@@ -59,7 +62,11 @@ class Anchors(Kind):
             yield Definition(_ANY, document.index_at(found_include.end()))
 
     def references(self, document: Document) -> Iterator[Reference]:
-        for link in _LINK.finditer(document.text):
+        is_a_menu = document.suffix in ("yml", "yaml") and document.role is Role.CONFIG
+        for link in (
+            *_LINK.finditer(document.text),
+            *(_MENU_LINK.finditer(document.text) if is_a_menu else ()),
+        ):
             anchor = link["anchor"].rstrip(".,;:\\")
             occurrence = Occurrence(document, link.start("anchor") - 1, link.start("anchor") + len(anchor))
             is_shown = occurrence.region is Region.SAMPLE or occurrence.code_span
@@ -99,6 +106,10 @@ class Anchors(Kind):
             paths = [own] if own else [""] if is_root else []
         elif not target:
             paths = [document.path] if document.suffix in _MARKDOWN else []
+        elif document.role is Role.CONFIG and document.name.startswith("mkdocs"):
+            paths = [
+                posixpath.join(document.folder, root, target.strip("/")) for root in ("docs", "content", "")
+            ]
         elif target.startswith("/"):
             paths = [target.strip("/"), *(f"{root}{target}".rstrip("/") for root in _folders(document.path))]
         else:

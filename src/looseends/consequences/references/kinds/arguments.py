@@ -1,0 +1,102 @@
+"""Named arguments, as in `connect(timeout=5)`. The callee says which parameter is meant."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from looseends.consequences.declarations.languages import BY_SUFFIX
+from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.files.lexer import Region, suffix_of
+from looseends.consequences.files.roles import Role, role_of
+from looseends.consequences.project import Project
+from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
+from looseends.consequences.subjects import resolution
+from looseends.model.scan import Subject, SubjectKind
+from looseends.text.identifiers import is_distinctive
+
+_ARGUMENT = re.compile(r"[(,]\s*+([A-Za-z_]\w*+) ?(?:=(?![=>])|:(?!:))")
+_TAKES_ANY = re.compile(r"[(,]\s*\*\*\w|\b(?:opts|options) ?= ?\{\}")
+_SIGNATURE_LINES = 40
+
+
+class Arguments(Kind):
+    subject_kind, noun = SubjectKind.PARAMETER, "parameter"
+    is_in_code = True
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._files_of = cache(self._declaring)
+
+    def defines(self, path: str) -> bool:
+        language = BY_SUFFIX.get(suffix_of(path))
+        return language is not None and language.names_arguments and role_of(path) is Role.SOURCE
+
+    def definitions(self, document: Document) -> Iterator[Definition]:
+        """A type without a constructor of its own takes its fields, and whatever its parent takes."""
+        outline = self.project.outlines.parsed(document)
+        parameters = [one for one in outline.declarations if one.kind is SubjectKind.PARAMETER]
+        yield from (Definition(f"{one.scope}({one.name})", one.first) for one in parameters)
+        with_parameters = {one.scope for one in parameters}
+        for name, kind, owner, first, last in outline.declarations:
+            head = "\n".join(document.lines[first : min(last + 1, first + _SIGNATURE_LINES)])
+            if kind is SubjectKind.SYMBOL and _TAKES_ANY.search(head.partition("):")[0].partition(") ->")[0]):
+                yield Definition(
+                    f"{owner if name.strip('_') in ('init', 'new', 'initialize') else name}(*)", first
+                )
+            if kind is SubjectKind.SYMBOL and owner and owner not in with_parameters:
+                yield Definition(f"{owner}({name})", first, detail="field")
+        yield from (Definition(f"{heir}(*)", 0) for heir in outline.heirs if heir not in with_parameters)
+
+    def references(self, document: Document) -> Iterator[Reference]:
+        if not (document.is_prose or document.role is Role.EXAMPLE or self.project.checks_a_change):
+            return  # in a long history, code that passed a missing argument would have failed
+        for found in _ARGUMENT.finditer(document.text):
+            occurrence = Occurrence(document, *found.span(1))
+            is_code = found[1] in self.project.history.losses and occurrence.region is not Region.STRING
+            if is_code and (callee := resolution.callee_of(occurrence)) and (files := self._files_of(callee)):
+                yield from self._call(occurrence, callee, files)
+
+    def resolve(self, reference: Reference, definitions: Definitions) -> Definition | None:
+        return definitions.named(reference.name) or definitions.named(f"{_callee(reference.name)}(*)")
+
+    def may_define(self, document: Document, reference: Reference | None = None) -> bool:
+        return reference is None or _parameter(reference.name) in document.text
+
+    def search_terms(self, lost: Definition) -> Sequence[str]:
+        return [_callee(lost.name)]
+
+    def subject(self, lost: Definition) -> Subject:
+        return Subject(_parameter(lost.name), SubjectKind.SYMBOL if lost.detail else self.subject_kind)
+
+    def statement(self, lost: Definition, replacement: str | None) -> str:
+        thing = f"the parameter `{_parameter(lost.name)}` of `{_callee(lost.name)}`"
+        return f"replaced {thing} with `{replacement}`" if replacement else f"removed {thing}"
+
+    def _call(self, occurrence: Occurrence, callee: str, files: tuple[str, ...]) -> Iterator[Reference]:
+        project, document = self.project, occurrence.document
+        start = document.text.rfind(callee, 0, occurrence.start)
+        qualifier = resolution.qualifier_of(Occurrence(document, start, start + len(callee)))
+        root = qualifier[0] if qualifier else callee
+        if project.identity.is_foreign(root) or resolution.is_imported_from_outside(project, document, root):
+            return
+        if document.path not in files and callee in project.outlines.parsed(document).by_name:
+            return  # a test's own function
+        is_imported = resolution.import_of(project, document, root) or project.identity.is_named_among([root])
+        is_ours = is_imported or is_distinctive(callee) or (callee[0].isupper() and not qualifier)
+        doubt = None if is_ours else f"`{callee}` may be another object's method"
+        yield Reference(f"{callee}({occurrence.text})", occurrence, files, doubt=doubt)
+
+    def _declaring(self, callee: str) -> tuple[str, ...]:
+        holders = (one for one in self.project.tree.holding(callee) if self.defines(one.path))
+        return tuple(one.path for one in holders if callee in self.project.outlines.parsed(one).by_name)
+
+
+KINDS = (Arguments,)
+
+
+def _callee(name: str) -> str:
+    return name.partition("(")[0]
+
+
+def _parameter(name: str) -> str:
+    return name.partition("(")[2].removesuffix(")")
