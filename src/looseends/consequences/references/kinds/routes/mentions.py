@@ -1,0 +1,120 @@
+"""The places in a file that ask for a path: after a host, after a base URL, or bare."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.files.lexer import CODE_SYNTAX, Region
+from looseends.consequences.files.roles import Role
+from looseends.consequences.project import Project
+from looseends.consequences.references.kind import Reference
+from looseends.consequences.references.kinds.routes import contexts, hosts
+from looseends.consequences.references.kinds.routes.contexts import Use
+from looseends.consequences.references.kinds.routes.hosts import Whose
+from looseends.consequences.references.kinds.routes.parts import joined
+from looseends.consequences.references.kinds.routes.patterns import fits, literals, segments_of
+from looseends.consequences.references.kinds.routes.sources import routes_shown
+from looseends.consequences.references.kinds.routes.table import Reach
+
+_VARIABLE = r"[$#]?\{\{?[^{}\n]{1,80}\}\}?|\$\(\w++\)|\$\w++|%[sdv]"
+_ADDRESS = re.compile(
+    rf"(?:(?:(?:http|ws)s?://(?P<host>(?:[\w.:@\[\]-]|{_VARIABLE}|<[\w-]++>){{1,100}}+)"
+    r"|(?<![\w./-])(?P<local>(?:localhost|127\.0\.0\.1|0\.0\.0\.0)?:\d++|localhost)"
+    rf"|(?P<base>{_VARIABLE}))|(?<![^\s\"'`(=|^]))"
+    rf"(?P<path>/(?![/*])(?:[\w/.:@~*-]|{_VARIABLE}|<[\w:-]++>|\[\w++\]){{1,200}}+)"
+)
+_ADDED_TO = re.compile(r"""(?<![\w.])([\w.]++)(?:\(\))? ?\+ ?f?["'`]$""")
+_ADDED = re.compile(r"""["'`] ?\+ ?([\w.]++(?:\([^()]*\))?)(?: ?\+ ?["'`]([\w/.-]*+))?""")
+_FORMATTED_WITH = re.compile(r"""[^"']*["'](?:, | % \(?)([\w.]+)""")
+_QUERY = re.compile(r"(?<=[^/${])\$?\{[^{}]*\}$")  # as in `/orders${query}`
+_OTHER_SERVER = "this address may be another server's"
+_PREFIX_IN_BASE = "the base URL may hold the new prefix"
+
+
+def references_in(document: Document, project: Project) -> Iterator[Reference]:
+    found = [
+        one for match in _ADDRESS.finditer(document.text) for one in _references(match, document, project)
+    ]
+    if not found:
+        return
+    has_code = document.is_prose or document.suffix in CODE_SYNTAX
+    own = routes_shown(document) if has_code else []
+    lines = set() if document.is_prose else {part.line for part in own}
+    # What a test, an example or a page defines for itself is not the project's.
+    toys = [] if document.role is Role.SOURCE else [segments_of(part.path) for part in own]
+    toys = [toy for toy in toys if literals(toy)]
+    is_client_of_another = hosts.calls_another_service(document, project)
+    for reference in found:
+        request, occurrence = segments_of(reference.name), reference.occurrence
+        is_definition = occurrence.index in lines or (
+            occurrence.index - 1 in lines and not occurrence.before.strip(" \tfr\"'`")
+        )
+        if not is_definition and not any(fits(request[-len(toy) :], toy) for toy in toys):
+            is_doubted = is_client_of_another and "://" not in occurrence.text
+            yield replace(reference, doubt=_OTHER_SERVER) if is_doubted else reference
+
+
+def _references(match: re.Match[str], document: Document, project: Project) -> Iterator[Reference]:
+    occurrence = Occurrence(document, match.start(), match.start() + len(match[0].rstrip(".:")))
+    path = _continued(match["path"].rstrip(".:"), occurrence)
+    if not literals(segments_of(path)):
+        return
+    before = document.text[max(0, match.start() - 100) : match.start()]
+    added_to = _ADDED_TO.search(before)
+    before = before[: added_to.start()] if added_to else before
+    line, _, last = before.rpartition("\n")
+    before = line.rpartition("\n")[2] + last if line.endswith(("(", "\\")) else last
+    host, base = match["host"] or match["local"], match["base"] or (added_to and added_to[1])
+    if base and base[0] == "%" and (argument := _FORMATTED_WITH.match(occurrence.after)):
+        base = argument[1]
+    if base and not host and (value := hosts.value_of(re.sub(r".*\.|\W", "", base), document)):
+        host, _, prefix = (
+            value.partition("://")[2].partition("/") if "://" in value else ("localhost", "", value)
+        )
+        path = joined(prefix, path)
+    if host:
+        uses = _after_a_host(hosts.of_host(host, project), before)
+    elif base:
+        uses = _after_a_base(hosts.of_variable(base, project), before)
+    else:
+        is_operator = (
+            occurrence.region is Region.CODE and document.role is not Role.CONFIG and _is_code(document)
+        )
+        uses = [use] if not is_operator and (use := contexts.use_of(occurrence, before)) else []
+    if _is_in_a_borrowed_service(occurrence):
+        return
+    for reach, doubt in uses:
+        is_start = reach is Reach.START or path.endswith("*")
+        detail = f" {Reach.START}" if is_start else f"{contexts.method_before(before)} {reach}"
+        yield Reference(path.rstrip("*"), occurrence, detail=detail, doubt=doubt)
+
+
+def _after_a_host(whose: Whose, before: str) -> list[Use]:
+    reach = Reach.START if contexts.is_base_url(before) else Reach.WHOLE
+    return [] if whose is Whose.OTHERS else [Use(reach, None if whose is Whose.OURS else _OTHER_SERVER)]
+
+
+def _after_a_base(whose: Whose, before: str) -> list[Use]:
+    if whose is Whose.OURS:
+        return [Use(Reach.END), Use(Reach.WHOLE, _PREFIX_IN_BASE)]
+    return [Use(Reach.END, _OTHER_SERVER)] if whose is Whose.UNKNOWN or contexts.is_request(before) else []
+
+
+def _continued(path: str, occurrence: Occurrence) -> str:
+    """Add what is concatenated to the path, and drop a query."""
+    position = 0
+    while path.endswith("/") and (added := _ADDED.match(occurrence.after, position)):
+        path, position = f"{path}{{{added[1]}}}{added[2] or ''}", added.end()
+    return _QUERY.sub("", path)
+
+
+def _is_code(document: Document) -> bool:
+    return document.suffix in ("py", "js", "ts", "go", "rs", "java", "rb", "c", "cpp", "cs")
+
+
+def _is_in_a_borrowed_service(occurrence: Occurrence) -> bool:
+    """The health check of a database asks the database."""
+    borrowed = hosts.borrowed_services(occurrence.document)
+    keys = contexts.keys_over(occurrence) if borrowed else ()
+    return keys[2:3] == ("healthcheck",) and keys[1] in borrowed

@@ -1,0 +1,92 @@
+"""The routes of a project with their whole paths, and which of them serves a request."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from looseends.consequences.references.kind import Definition
+from looseends.consequences.references.kinds.routes.mounts import Mounts
+from looseends.consequences.references.kinds.routes.parts import Part, Sort, joined
+from looseends.consequences.references.kinds.routes.patterns import (
+    GAP,
+    REST,
+    Segments,
+    fits,
+    literals,
+    readable,
+    segments_of,
+)
+
+
+class Reach(StrEnum):
+    """How much of a route's path a reference spells."""
+
+    WHOLE = "whole"
+    END = "end"
+    """It follows a base URL, which may hold a prefix."""
+    START = "start"
+    """It stands for all that is under it, as in a proxy's rule."""
+
+
+class _Route(NamedTuple):
+    segments: Segments
+    path: str
+    file: str
+    part: Part
+
+    def serves(self, request: Segments, method: str, reach: str) -> bool:
+        methods = self.part.methods
+        if method and methods and method not in methods:
+            return False
+        if reach == Reach.START:
+            return fits(request, tuple(one for one in self.segments if one != GAP), is_prefix=True)
+        starts = [at for at, one in enumerate(self.segments) if reach == Reach.END and one == request[0]]
+        return any(fits(request, self.segments[at:]) for at in (0, *starts))
+
+    def to_definition(self) -> Definition:
+        """Its target is the path that its own file gives it."""
+        name = readable(self.path).removeprefix(f"/{GAP}")
+        part = self.part._replace(path=name, target=readable(self.part.path))
+        return part.to_definition()._replace(path=self.file)
+
+
+class Table:
+    def __init__(self, definitions: Sequence[Definition]) -> None:
+        routes = list(_routes([(one.path, Part.of(one)) for one in definitions]))
+        stems = {one.segments[:end] for one in routes if REST not in one.segments for end in range(1, 4)}
+        # A route with no fixed segment, such as the catch-all of a single-page app, is in no list.
+        self._by_segment: dict[str, list[_Route]] = defaultdict(list)
+        for route in routes:
+            # Nor is one that only takes what the routes beside it leave over.
+            is_fallback = route.segments[-1:] == (REST,) and route.segments[:-1] in stems
+            is_derived = route.part.sort is Sort.RESOURCE
+            for segment in () if is_fallback and not is_derived else literals(route.segments):
+                self._by_segment[segment].append(route)
+
+    def lookup(self, path: str, method: str, reach: str) -> Definition | None:
+        request = segments_of(path)
+        words = literals(request)
+        candidates = (route for word in sorted(words) for route in self._by_segment.get(word, ()))
+        serving = (route for route in candidates if route.serves(request, method, reach))
+        best = max(serving, key=lambda route: len(words.intersection(route.segments)), default=None)
+        if best and reach == Reach.START:
+            return Part(Sort.PREFIX, joined(path), best.part.line, "").to_definition()
+        return best.to_definition() if best else None
+
+
+@lru_cache(maxsize=64)
+def table_of(definitions: tuple[Definition, ...]) -> Table:
+    return Table(definitions)
+
+
+def _routes(parts: Sequence[tuple[str, Part]]) -> Iterator[_Route]:
+    mounts = Mounts(parts)
+    own = [(file, part) for file, part in parts if part.sort in (Sort.ROUTE, Sort.RESOURCE)]
+    for file, part in own + mounts.opaque:
+        for path in mounts.paths(file, part):
+            segments = segments_of(path if part.sort is Sort.ROUTE else joined(path, REST))
+            yield _Route(segments, path, file, part)
+            if path.endswith(("?", "?}", "]]")):  # the last parameter is optional
+                yield _Route(segments[:-1], path, file, part)
