@@ -97,11 +97,12 @@ FRAMEWORKS = {
         "acme/app.py": """
             def create_app():
                 app = Flask(__name__)
-                from acme.views import bp as views
+                from acme.sales import bp as views
                 app.register_blueprint(views, url_prefix="/shop")
         """,
-        "acme/views.py": """
-            bp = Blueprint("views", __name__, url_prefix="/unused")
+        "acme/sales/__init__.py": 'bp = Blueprint("views", __name__, url_prefix="/unused")',
+        "acme/sales/views.py": """
+            from acme.sales import bp
             @bp.route("/orders/<int:id>", methods=["GET", "POST"])
             def one(id): ...
         """,
@@ -259,6 +260,17 @@ def test_a_route_that_moves_to_a_mounted_router_keeps_its_path(repo):
     }
     repo.change({"src/app.js": before, "README.md": "GET /api/orders"}, after)
     assert repo.listed() == {}
+
+
+def test_a_new_prefix_breaks_the_routes_under_it(repo):
+    app = "from acme import users\napp = FastAPI()\napp.include_router(users.router)\n"
+    before = {
+        "acme/main.py": app,
+        "acme/users.py": 'router = APIRouter()\n@router.get("/users")\ndef every(): ...',
+        "tests/test_users.py": 'client.get("/users")',
+    }
+    repo.change(MANIFEST | before, {"acme/main.py": app.replace(".router", '.router, prefix="/v1"')})
+    assert repo.listed() == {"/users": ["tests/test_users.py:1"]}
 
 
 def test_neither_another_method_nor_an_id_nor_a_client_keeps_a_route(repo):

@@ -52,7 +52,8 @@ class Routes(Kind):
 
     def search_terms(self, lost: Definition) -> Sequence[str]:
         """A request spells the words before the first parameter. A part without any may affect every path."""
-        if Part.of(lost).sort is Sort.APP:
+        part = Part.of(lost)
+        if part.sort is not Sort.ROUTE and not part.path.strip("/") and not self._has_gained_a_path(lost):
             return []
         fixed = re.split(r"[{:<(*«\[]", lost.name, maxsplit=1)[0]
         first, *rest = words(fixed) or [""]  # a proxy's rule spells only the first
@@ -69,16 +70,17 @@ class Routes(Kind):
     def replacement(self, lost: Definition, successor: Definition) -> str | None:  # type: ignore[override]
         """The lost route is a whole path, and its successor is written relative to the same router."""
         old, new = Part.of(lost), Part.of(successor)
-        is_same_place = (old.sort, old.owner, old.methods, lost.path) == (
-            new.sort,
-            new.owner,
-            new.methods,
-            successor.path,
-        )
-        if not is_same_place or "«" in old.target + new.path:
+        is_alike = (old.sort, old.owner, old.methods) == (new.sort, new.owner, new.methods)
+        if not is_alike or lost.path != successor.path or "«" in old.target + new.path:
             return None
         path = f"{lost.name.removesuffix(old.target).rstrip('/')}/{new.path.strip('/')}"
         return None if path == lost.name else path
+
+    def _has_gained_a_path(self, lost: Definition) -> bool:
+        document = self.project.tree.documents.get(lost.path)
+        parts, old = map(Part.of, self.definitions(document) if document else ()), Part.of(lost)
+        twins = (new for new in parts if (new.owner, new.target) == (old.owner, old.target))
+        return any(new.path.strip("/") for new in twins if new.sort is not Sort.ROUTE)
 
 
 KINDS = (Routes,)

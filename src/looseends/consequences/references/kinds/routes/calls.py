@@ -21,6 +21,7 @@ _TOP_LEVEL = re.compile(
 )
 _KEYWORD = re.compile(r"(\w+)\s*(?:=(?![=>])|:(?!:))\s*")
 _PIECE = re.compile(r"""\s*(?:[rRf@$]{0,2}(["'`])(?:\^(?=.))?([^"'`\n]*)\1|([A-Za-z_][\w.:]*))\s*(\+|\Z)""")
+_JOINING = re.compile(r"\w+\.[jJ]oin\((.*)\)")
 _INTERPOLATED = re.compile(r"\$?\{(?:\w+\.)*(\w+)\}")
 
 
@@ -38,6 +39,10 @@ class Call:
     code: str = field(repr=False)
     bounds: list[int] = field(default_factory=list)
     """The offsets of its brackets and commas."""
+
+    def __post_init__(self) -> None:
+        self.head: Call = self.previous.head if self.previous else self
+        """The first call of its chain."""
 
     @cached_property
     def arguments(self) -> list[str]:
@@ -129,6 +134,8 @@ class Source:
 
 def path_in(code: str) -> str | None:
     """Return the value of strings and names that are added up, with `«name»` for each name."""
+    if joining := _JOINING.fullmatch(code):
+        code = joining[1].replace(",", '+"/"+')
     path, position = "", 0
     while found := _PIECE.match(code, position):
         if found[3]:

@@ -14,6 +14,7 @@ _ANNOTATION = re.compile(
     r"""(?:\(\s*\{?\s*(?:(?:value|path)\s*[=:]\s*)?[\[{]?\s*(?P<path>"[^"\n]*"|'[^'\n]*'|[A-Z][\w.]*+))?"""
     r"|\bclass (?P<type>\w+)"
 )
+_PROPERTY = re.compile(r"\$\{[^{}]*\}")  # Spring fills it in from its settings
 _GLOBAL_PREFIX = re.compile(r"\.setGlobalPrefix\(([^,)\n]*)|\bNestFactory\.create")
 _CONTROLLER_PATH = re.compile(r"""(?m)^    path = ["'](/[^"'\n]*)""")
 _ROUTE_FILE = re.compile(
@@ -36,7 +37,7 @@ def annotated(source: Source) -> Iterator[Part]:
     for at, one in enumerate(found):
         if one["type"]:
             continue
-        path = path_in(one["path"] or "") or ""
+        path = _PROPERTY.sub("«»", path_in(one["path"] or "") or "")
         following = found[at + 1] if at + 1 < len(found) else None
         between = source.skeleton[one.end() : following.start()] if following else ""
         if following and following["type"] and not re.search(r"\)[^()@\[]*\{", between):
@@ -56,7 +57,7 @@ def controller_paths(source: Source) -> Iterator[Part]:
 
 
 def by_file(document: Document) -> Iterator[Part]:
-    """Next.js, SvelteKit, Nuxt and Astro. A folder in brackets or after `@` is no part of the path."""
+    """Next.js, SvelteKit, Nuxt and Astro. A folder in parentheses or after `@` is no part of the path."""
     found = _ROUTE_FILE.search(document.path)
     if found and (found["svelte"] is not None or _EXPORTED_HANDLER.search(document.text)):
         folders = (found["next"] or found["svelte"] or found["api"] or "").split("/")

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from looseends.consequences.files.document import Document
 from looseends.consequences.files.structure import entries_of
@@ -52,6 +53,7 @@ def of_variable(name: str, project: Project) -> Whose:
     return Whose.OURS if is_plain else Whose.UNKNOWN
 
 
+@lru_cache(maxsize=64)
 def value_of(name: str, document: Document) -> str | None:
     """Return the one URL or path that a file assigns to a variable."""
     assignment = rf"""\b{re.escape(name)}(?:: \w+)? ?[:?]?= ?["'`]?((?:https?://|/)[\w.:/-]*)["'`]?;?$"""

@@ -58,7 +58,7 @@ def references_in(document: Document, project: Project) -> Iterator[Reference]:
 def _references(match: re.Match[str], document: Document, project: Project) -> Iterator[Reference]:
     occurrence = Occurrence(document, match.start(), match.start() + len(match[0].rstrip(".:")))
     path = _continued(match["path"].rstrip(".:"), occurrence)
-    if not literals(segments_of(path)):
+    if not literals(segments_of(path.rstrip("*"))):
         return
     before = document.text[max(0, match.start() - 100) : match.start()]
     added_to = _ADDED_TO.search(before)

@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
+from looseends.consequences.files.tree import folders_of
 from looseends.consequences.references.kinds.routes.parts import SITE, Part, Sort, joined
 from looseends.consequences.references.kinds.routes.patterns import GAP
 
@@ -36,25 +36,32 @@ class Mounts:
             self._parts[router, part.sort].append(part)
             if part.sort is Sort.CONSTANT:
                 self._constants[part.owner].append((file, part.path))
-            elif part.sort is not Sort.APP:
+            elif part.sort is not Sort.ALIAS:
                 for name in (*part.owner.split("."), _module(file).rpartition("/")[2]):
                     self._routers[name][router] = None
         for file, part in parts:
-            if part.sort in (Sort.MOUNT, Sort.REMOUNT):
-                parent = Router(file, part.owner)
-                children = [one for one in self._named(part.target, parent) if one != parent]
-                self.opaque += [] if children or not part.target else [(file, part)]
-                for child in children:
-                    self._parents[child].append((parent, part))
+            if part.target:
+                self._link(Router(file, part.owner), part)
 
     def paths(self, file: str, part: Part) -> list[str]:
         """Return the whole paths of a route or a mount."""
         prefixes = self._prefixes(Router("" if part.owner == SITE else file, part.owner), ())
         return [joined(prefix, self._spelled(part.path, file)) for prefix in prefixes]
 
+    def _link(self, owner: Router, part: Part) -> None:
+        targets = [one for one in self._named(part.target, owner) if one != owner]
+        if part.sort is Sort.ALIAS:
+            self._parents[owner] += [(target, part) for target in targets]
+            return
+        for target in targets:
+            self._parents[target].append((owner, part))
+        if not targets:
+            self.opaque.append((owner.file, part))
+
     def _prefixes(self, router: Router, below: tuple[Router, ...]) -> list[str]:
         if router not in self._known:
-            own = [self._spelled(one.path, router.file) for one in self._parts[router, Sort.PREFIX]] or [""]
+            given = [one.path for one in self._parts[router, Sort.PREFIX] if one.path]
+            own = [self._spelled(path, router.file) for path in given] or [""]
             mounted = [
                 joined(
                     prefix, self._spelled(mount.path, parent.file), "" if mount.sort is Sort.REMOUNT else one
@@ -82,7 +89,7 @@ class Mounts:
         return re.sub("//+", "/", _NAME.sub(value, path))
 
     def _named(self, target: str, parent: Router) -> list[Router]:
-        """Return the routers that `folder/module/name` stands for. What follows, as `.routes()`, is dropped."""
+        """Return the routers that `folder/module/name` means. A last `.routes` or `.urls` is dropped."""
         names = target.split("/")
         for end in range(len(names), max(0, len(names) - 2), -1):
             module, name = "/".join(names[: end - 1]), names[end - 1]
@@ -118,5 +125,5 @@ def _is_in(file: str, module: str) -> bool:
 
 def _nearest(routers: list[Router], file: str) -> list[Router]:
     """Two services of one repository may have modules of the same name."""
-    shared = {one: commonprefix([one.file, file]).count("/") for one in routers}
+    shared = {one: len(set(folders_of(one.file)) & set(folders_of(file))) for one in routers}
     return [one for one in routers if shared[one] == max(shared.values())]

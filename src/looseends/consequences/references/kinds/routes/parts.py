@@ -18,6 +18,8 @@ class Sort(StrEnum):
     """The owner serves the target's routes under the path."""
     REMOUNT = "remount"
     """A mount whose path takes the place of the target's own prefix, as in Flask."""
+    ALIAS = "alias"
+    """The owner is imported, and is the target under another name."""
     PREFIX = "prefix"
     """The owner's own prefix."""
     APP = "app"

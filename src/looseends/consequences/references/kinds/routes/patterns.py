@@ -2,10 +2,13 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 
 ANY, ID, REST, GAP = "{}", "{id}", "*", "…"
 """One segment; one that identifies a record; all that remain; and a stretch that is not known."""
 Segments = tuple[str, ...]
+USUAL_PREFIX = re.compile(r"api|rest|internal|v\d\w*|\{\}")
+"""What an unknown stretch is taken to hold. Otherwise `/settings` would serve `/admin/settings`."""
 
 _CATCH_ALL = re.compile(r"^\*|\*\??$|:path\}|<path:|\.\.\.|\{\*|^:\w+\+$|^\.[*+]$")
 _PARAMETER = re.compile(r"[{<\[(*\\]|^:|\$\w|%[sdv]|^[A-Z][A-Z_]+$")
@@ -39,7 +42,7 @@ def readable(path: str) -> str:
 
 
 def literals(segments: Segments) -> set[str]:
-    return set(segments) - {ANY, ID, REST, GAP}
+    return {segment for segment in segments if segment != ID and any(map(str.isalnum, segment))}
 
 
 def fits(request: Segments, route: Segments, is_prefix: bool = False) -> bool:
@@ -50,7 +53,9 @@ def fits(request: Segments, route: Segments, is_prefix: bool = False) -> bool:
         if not reached or (is_prefix and end in reached) or segment == REST:
             return bool(reached)
         if segment == GAP:
-            reached = set(range(min(reached), end))
+            first = min(reached)
+            usual = first + len(list(takewhile(USUAL_PREFIX.fullmatch, request[first:])))
+            reached = set(range(first, min(end, usual + 1)))
         else:
             reached = {at + 1 for at in reached if at < end and _agree(request[at], segment)}
     return end in reached
@@ -67,6 +72,8 @@ def _segment(text: str) -> str:
         return GAP
     if _CATCH_ALL.search(_BRACES.sub(ANY, text) if text.startswith("${") else text):
         return REST
-    if _PARAMETER.search(text):
+    if found := _PARAMETER.search(text):
+        if found.start() > 2 and _WORD.fullmatch(word := text[: found.start()]):
+            return word  # as in `orders{format}`
         return ID if _ID.search(text) else ANY
     return text

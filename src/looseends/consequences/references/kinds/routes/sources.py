@@ -23,7 +23,12 @@ _SCRIPT_SUFFIX = re.compile(r"\.[cm]?[jt]sx?$")
 def parts_of(document: Document, project: Project) -> Iterator[Part]:
     source = Source(document.text.partition("#[cfg(test)]\nmod ")[0], document.syntax)
     yield from conventions.by_file(document)
-    for part in _declared(source, document):
+    parts = list(_declared(source, document))
+    made = {part.owner for part in parts if part.sort is Sort.PREFIX}
+    for owner in sorted({part.owner for part in parts if part.sort is Sort.ROUTE} - made):
+        if owner.isidentifier() and (target := _imported(owner, document, project)) != owner:
+            yield Part(Sort.ALIAS, "", 0, owner, target=target)
+    for part in parts:
         if part.owner == SITE and document.path.endswith("routes/api.php"):  # Laravel's convention
             yield part._replace(path=joined("api", part.path))
         else:
@@ -36,7 +41,7 @@ def routes_shown(document: Document) -> list[Part]:
     """Return the routes that a file spells out for itself, be it in a test or in a sample."""
     if not document.is_prose:
         source = Source(document.text, document.syntax)
-        return [part for part in _declared(source, document) if part.sort is not Sort.APP]
+        return [part for part in _declared(source, document) if part.sort not in (Sort.APP, Sort.PREFIX)]
     samples = (document.text[start:end] for start, end, region in document.spans if region is Region.SAMPLE)
     source = Source("\n".join(samples).replace("```", ""), Syntax.JAVASCRIPT)
     return [part for part in Routers(source, "js").parts() if part.sort is Sort.ROUTE]
@@ -50,7 +55,7 @@ def _declared(source: Source, document: Document) -> Iterator[Part]:
         yield from conventions.annotated(source)
     if document.suffix == "py":
         yield from conventions.controller_paths(source)
-    yield from Routers(source, document.suffix).parts()
+    yield from Routers(source, "js" if document.syntax is Syntax.JAVASCRIPT else document.suffix).parts()
 
 
 def _imported(target: str, document: Document, project: Project) -> str:

@@ -12,6 +12,7 @@ from looseends.consequences.references.kinds.routes.parts import Part, Sort, joi
 from looseends.consequences.references.kinds.routes.patterns import (
     GAP,
     REST,
+    USUAL_PREFIX,
     Segments,
     fits,
     literals,
@@ -42,8 +43,16 @@ class _Route(NamedTuple):
             return False
         if reach == Reach.START:
             return fits(request, tuple(one for one in self.segments if one != GAP), is_prefix=True)
-        starts = [at for at, one in enumerate(self.segments) if reach == Reach.END and one == request[0]]
+        first = literals(request[:1]) if reach == Reach.END else ()
+        starts = [at for at, segment in enumerate(self.segments) if segment in first]
         return any(fits(request, self.segments[at:]) for at in (0, *starts))
+
+    def is_fallback(self, stems: set[Segments]) -> bool:
+        """Whether it is a middleware, or the "not found" of an API, for the routes that share its stem."""
+        stem, sort = self.segments[:-1], self.part.sort
+        if self.segments[-1:] != (REST,) or stem not in stems or sort is Sort.RESOURCE:
+            return False
+        return sort is not Sort.ROUTE or all(map(USUAL_PREFIX.fullmatch, literals(stem)))
 
     def to_definition(self) -> Definition:
         """Its target is the path that its own file gives it."""
@@ -55,14 +64,11 @@ class _Route(NamedTuple):
 class Table:
     def __init__(self, definitions: Sequence[Definition]) -> None:
         routes = list(_routes([(one.path, Part.of(one)) for one in definitions]))
-        stems = {one.segments[:end] for one in routes if REST not in one.segments for end in range(1, 4)}
+        stems = {one.segments[:end] for one in routes if REST not in one.segments for end in range(1, 5)}
         # A route with no fixed segment, such as the catch-all of a single-page app, is in no list.
         self._by_segment: dict[str, list[_Route]] = defaultdict(list)
         for route in routes:
-            # Nor is one that only takes what the routes beside it leave over.
-            is_fallback = route.segments[-1:] == (REST,) and route.segments[:-1] in stems
-            is_derived = route.part.sort is Sort.RESOURCE
-            for segment in () if is_fallback and not is_derived else literals(route.segments):
+            for segment in () if route.is_fallback(stems) else literals(route.segments):
                 self._by_segment[segment].append(route)
 
     def lookup(self, path: str, method: str, reach: str) -> Definition | None:
