@@ -1,4 +1,4 @@
-"""Named keys that have a literal value: defaults in code, and the minimum versions in manifests."""
+"""Named keys that have a literal value: defaults in code."""
 
 import re
 from collections.abc import Iterator
@@ -25,32 +25,6 @@ _DEFAULTS = tuple(
 )
 
 
-class Runtime(NamedTuple):
-    name: str
-    spoken: str
-    """A pattern for how people write its name."""
-    minimum: re.Pattern[str]
-
-
-RUNTIMES = (
-    Runtime(
-        "Python",
-        r"c?python",
-        re.compile(
-            r"(?:python_requires|requires-python|^python)\s*=\s*[\"']?\s*(?:>=|\^|~=)\s*(\d\.\d+)", re.M
-        ),
-    ),
-    Runtime("Node.js", r"node(?:\.?js)?", re.compile(r"\"node\":\s*\"(?:>=|\^)\s*v?(\d+)")),
-    Runtime("Rust", r"rustc?|msrv", re.compile(r"rust-version\s*=\s*\"(\d\.\d+)")),
-    Runtime("Go", r"go(?:lang)?", re.compile(r"^go (\d\.\d+)", re.M)),
-    Runtime("Ruby", r"ruby", re.compile(r"required_ruby_version\s*=\D{1,40}(\d\.\d+)")),
-    Runtime("PHP", r"php", re.compile(r"\"php\":\s*\"(?:>=|\^)\s*(\d\.\d+)")),
-    Runtime(
-        "Java", r"java|jdk", re.compile(r"<(?:maven\.compiler\.(?:release|source)|java\.version)>([\d.]+)<")
-    ),
-)
-
-
 class Assignment(NamedTuple):
     key: str
     value: str
@@ -59,8 +33,6 @@ class Assignment(NamedTuple):
 
 def assignments(path: str, code: str) -> Iterator[Assignment]:
     if manifests.is_manifest(path):
-        for runtime in RUNTIMES:
-            yield from (Assignment(runtime.name, m[1], m.start(1)) for m in runtime.minimum.finditer(code))
         return
     for pattern in _DEFAULTS:
         for match in pattern.finditer(f"\n{code}"):
