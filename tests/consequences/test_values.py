@@ -34,7 +34,7 @@ def test_a_minimum_version(repo, file, template, old, new, page, name):
     "files",
     [
         {"README.md": "Needs SQLite 3.8+."},
-        {"README.md": "Needs Python 3.8.10 or 3.80+."},
+        {"README.md": "Needs Python 3.80+."},
         {"README.md": "The output of Python 3.8 is shown."},
         {"README.md": "Say your project needs Python 3.8+."},
         {"docs/typing.md": "Protocols need Python 3.8+."},

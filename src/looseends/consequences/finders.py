@@ -9,13 +9,12 @@ from looseends.consequences.subjects import (
     flags,
     names,
     paths,
-    scripts,
     subcommands,
     tools,
     values,
 )
 
-FINDERS = (paths, names, flags, subcommands, scripts, tools, dependencies, values)
+FINDERS = (paths, names, flags, subcommands, tools, dependencies, values)
 
 
 def find_removals(project: Project) -> list[Removal]:

@@ -13,6 +13,7 @@ from typing import Any
 from looseends.consequences.declarations import Declaration
 from looseends.consequences.files.document import Document
 from looseends.consequences.files.roles import Role, role_of
+from looseends.consequences.files.structure import entries_of
 from looseends.model.scan import SubjectKind
 from looseends.text import identifiers
 
@@ -27,12 +28,19 @@ _FEWEST_COMPILED = 3  # requirements
 @dataclass(slots=True)
 class Manifest:
     packages: list[str] = field(default_factory=list)
-    commands: list[str] = field(default_factory=list)
+    programs: list[str] = field(default_factory=list)
+    """The programs that it declares, to be installed."""
     dependencies: list[str] = field(default_factory=list)
     scripts: list[str] = field(default_factory=list)
     runner: str = ""
     """The program that runs the scripts."""
     readable: bool = True
+    is_runnable: bool = False
+    """The package's own name may be a program without being declared as one, as a crate's is."""
+
+    @property
+    def commands(self) -> list[str]:
+        return [*self.packages, *self.programs] if self.is_runnable else self.programs
 
 
 def is_manifest(path: str) -> bool:
@@ -51,17 +59,11 @@ def read(document: Document) -> Manifest:
 
 
 def declared(document: Document) -> Iterator[Declaration]:
-    manifest = read(document)
-    groups = (
-        (manifest.dependencies, SubjectKind.DEPENDENCY, ""),
-        (manifest.scripts, SubjectKind.SCRIPT, manifest.runner),
-    )
-    for names, kind, scope in groups:
-        for name in filter(None, dict.fromkeys(names)):
-            offsets = list(identifiers.occurrences(document.code, name)) or [0]
-            at_line_start = (at for at in offsets if document.text[at - 1 : at] in ("", "\n"))
-            line = document.index_at(next(at_line_start, offsets[0]))
-            yield Declaration(name, kind, scope, line, line)
+    for name in filter(None, dict.fromkeys(read(document).dependencies)):
+        offsets = list(identifiers.occurrences(document.code, name)) or [0]
+        at_line_start = (at for at in offsets if document.text[at - 1 : at] in ("", "\n"))
+        line = document.index_at(next(at_line_start, offsets[0]))
+        yield Declaration(name, SubjectKind.DEPENDENCY, "", line, line)
 
 
 def _parsed(document: Document) -> Manifest:
@@ -78,7 +80,7 @@ def _package_json(document: Document) -> Manifest:
     groups = [value for key, value in data.items() if re.fullmatch(r"\w*[dD]ependencies|require(-dev)?", key)]
     return Manifest(
         packages=[name],
-        commands=list(commands) if isinstance(commands, dict) else [name.rpartition("/")[2]],
+        programs=list(commands) if isinstance(commands, dict) else [name.rpartition("/")[2]],
         dependencies=[str(package) for group in groups for package in group],
         scripts=[str(script) for script in data.get("scripts", ())],
         runner="composer" if document.name == "composer.json" else "npm",
@@ -93,7 +95,7 @@ def _pyproject(document: Document) -> Manifest:
     lists += [data.get("packages", ()), data.get("dev-packages", ())]  # Pipfile
     return Manifest(
         packages=[str(project.get("name") or poetry.get("name", ""))],
-        commands=[*project.get("scripts", ()), *poetry.get("scripts", ())],
+        programs=[*project.get("scripts", ()), *project.get("gui-scripts", ()), *poetry.get("scripts", ())],
         dependencies=_requirements(item for listed in lists for item in listed if isinstance(item, str)),
     )
 
@@ -114,10 +116,14 @@ def _setup_py(document: Document) -> Manifest:
         return [text for child in children for text in strings(child)]
 
     lists = (value for key, value in given if "require" in key.lower() and not isinstance(value, ast.Call))
+    # Other groups of entry points are plugins.
+    tables = (zip(node.keys, node.values, strict=True) for node in nodes if isinstance(node, ast.Dict))
+    groups = [value for table in tables for key, value in table if key and "scripts" in "".join(strings(key))]
+    entry_points = groups or nodes[:1] * ("_scripts" in document.text)
     names = (value for key, value in given if key == "name" and isinstance(value, ast.Constant))
     return Manifest(
         packages=[text for value in names for text in strings(value)][:1],
-        commands=_COMMAND.findall("\n".join(strings(nodes[0]))),
+        programs=_COMMAND.findall("\n".join(text for value in entry_points for text in strings(value))),
         dependencies=_requirements(text for value in lists for text in strings(value)),
     )
 
@@ -136,7 +142,7 @@ def _setup_cfg(document: Document) -> Manifest:
     scripts = (value for _, key, value in entries if key.endswith("scripts"))
     return Manifest(
         packages=[value for section, key, value in entries if (section, key) == ("metadata", "name")],
-        commands=[name for value in scripts for name in _COMMAND.findall(value)],
+        programs=[name for value in scripts for name in _COMMAND.findall(value)],
         dependencies=_requirements(line for value in lists for line in value.splitlines()),
     )
 
@@ -157,7 +163,8 @@ def _cargo(document: Document) -> Manifest:
     name = str(data.get("package", {}).get("name", ""))
     return Manifest(
         packages=[name],
-        commands=[name, *(str(binary.get("name", "")) for binary in data.get("bin", ()))],
+        programs=[str(binary["name"]) for binary in data.get("bin", ()) if "name" in binary],
+        is_runnable=True,
         dependencies=[crate for key, table in _walk(data) if key.endswith("dependencies") for crate in table],
     )
 
@@ -187,6 +194,28 @@ def _tasks(runner: str, pattern: str) -> Callable[[Document], Manifest]:
     return read_tasks
 
 
+def _taskfile(document: Document) -> Manifest:
+    entries = entries_of(document)
+    tasks = [entry for entry in entries or () if entry.keys[0] == "tasks"]
+    names = [entry.keys[1] for entry in tasks if len(entry.keys) == 2]
+    aliases = [entry.value for entry in tasks if entry.path[2:] == ("aliases",) and entry.value]
+    return Manifest(scripts=names + aliases, runner="task", readable=entries is not None)
+
+
+def _noxfile(document: Document) -> Manifest:
+    import ast
+
+    with warnings.catch_warnings(action="ignore"):
+        functions = [node for node in ast.parse(document.text).body if isinstance(node, ast.FunctionDef)]
+    sessions = []
+    for function in functions:
+        for decorator in map(ast.unparse, function.decorator_list):
+            if re.match(r"(?:\w+\.)?session\b", decorator):
+                named = re.search(r"\bname='([^']+)'", decorator)
+                sessions.append(named[1] if named else function.name)
+    return Manifest(scripts=sessions, runner="nox")
+
+
 _READERS: dict[str, Callable[[Document], Manifest]] = {
     r"(?:package|composer)\.json": _package_json,
     r"pyproject\.toml|Pipfile": _pyproject,
@@ -198,8 +227,12 @@ _READERS: dict[str, Callable[[Document], Manifest]] = {
     r"Gemfile|[\w-]+\.gemspec": _listed_by(r"""(?:\bgem|_dependency)[ (]+["']([\w-]+)"""),
     r"pom\.xml": _pom,
     r"build\.gradle(?:\.kts)?": _listed_by(r"""["'][\w.-]+:([\w.-]+):[^"'\n]*["']"""),
-    r"(?:GNUm|[mM])akefile|[\w-]+\.mk": _tasks("make", r"(?m)^([A-Za-z%$][\w ./%$(){}-]*+)::?(?![:=])"),
-    r"\.?[jJ]ustfile": _tasks("just", r"(?m)^@?([A-Za-z][\w-]*+)[^:\n]*+:(?!=)"),
+    r"(?:GNUm|[mM])akefile|[\w-]+\.mk": _tasks("make", r"(?m)^([A-Za-z_%$][\w ./%$(){}-]*+)::?(?![:=])"),
+    r"\.?[jJ]ustfile|[\w-]+\.just": _tasks(
+        "just", r"(?m)^(?:alias (?=[\w-]+ *:=)|@?(?=[^:\n]*+:(?!=)))([A-Za-z_][\w-]*+)"
+    ),
+    r"[tT]askfile(?:\.dist)?\.ya?ml": _taskfile,
+    r"noxfile\.py": _noxfile,
 }
 _ANY_NAME = re.compile(f"/(?:{'|'.join(_READERS)})$")
 

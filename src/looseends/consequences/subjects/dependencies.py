@@ -27,7 +27,7 @@ _INSTALLS = re.compile(r"\b(?:pip3?|npm|pnpm|yarn|cargo|go|gem|uv|poetry|bun) (?
 _RUNNERS = ("", "npx", "python -m", "uv run", "poetry run", "yarn", "pnpm")
 _IMPORTS = re.compile(r"import|require|\bfrom\b|\buse\b|\bid:")
 _CATALOGUE = re.compile(r"(?i)ecosystem|third.party|plugins\.|awesome|resources|alternativ")
-_TASK_RUNNERS = ("make", "just")
+_TASK_RUNNERS = ("make", "just", "task", "nox")
 
 
 def find(project: Project) -> Iterator[Removal]:

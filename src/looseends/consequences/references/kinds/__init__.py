@@ -23,7 +23,10 @@ _MODULES = {
     "python_packaging": r"(?:pyproject\.toml|setup\.cfg|setup\.py)$",
     "cargo_features": r"Cargo\.toml$",
     "npm_packages": r"package\.json$",
-    "minimum_versions": r"(?:\.toml|setup\.cfg|setup\.py|package\.json|go\.mod)$",
+    "entry_points": r"(?:pyproject\.toml|setup\.cfg|setup\.py|package\.json|Cargo\.toml)$",
+    "scripts": r"(?i)(?:(?:package|composer)\.json|makefile|\.mk|just(?:file)?|taskfile.*|noxfile\.py)$",
+    "minimum_versions": r"(?:\.toml|setup\.(?:cfg|py)|(?:package|composer)\.json|go\.mod|\.gemspec|pom\.xml"
+    r"|\.gradle(?:\.kts)?)$",
     "routes": _CODE,
     "settings_keys": rf"{_CODE}|schema[^/]*\.json$",
     "qualified_names": _CODE,

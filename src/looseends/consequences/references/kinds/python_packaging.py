@@ -1,1 +1,133 @@
-KINDS = ()
+"""A Python package's extras and dependency groups, and the requirements and installers that ask for them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.files.lexer import Region
+from looseends.consequences.files.structure import entries_of
+from looseends.consequences.references.kind import Definition, Definitions, Reference
+from looseends.consequences.references.packages.commands import commands_in, names_in
+from looseends.consequences.references.packages.folders import working_folder
+from looseends.consequences.references.packages.package_kind import (
+    PackageKind,
+    called,
+    doubt_about,
+    normalized,
+)
+from looseends.consequences.references.packages.python_metadata import EXTRA, GROUP, extras_and_groups
+from looseends.model.scan import Subject, SubjectKind
+
+_EITHER = ""
+_OPTIONS = {
+    "uv": {EXTRA: "--extra --no-extra --optional", GROUP: "--group --only-group --no-group"},
+    "poetry": {EXTRA: "-E --extras", GROUP: "--with --without --only --group -G"},
+    "pdm": {_EITHER: "-G -dG --group --with --without"},
+    "pip": {GROUP: "--group"},
+    "pip3": {GROUP: "--group"},
+    "pip-compile": {EXTRA: "--extra"},
+    "flit": {EXTRA: "--extras"},
+}
+# As tox, Read the Docs, Hatch, uv and PEP 735 name them.
+_KEYS = {
+    EXTRA: ("extras", "extra_requirements", "features", "extra"),
+    GROUP: ("dependency_groups", "dependency-groups", "include-group", "include-groups", "default-groups"),
+}
+_SETTINGS = ("pyproject.toml", "hatch.toml", "tox.toml", "uv.toml", ".readthedocs.yml", ".readthedocs.yaml")
+_BRACKETS = re.compile(r"\\?\[([\w, .-]{1,200})\\?\]")
+_REQUIRED = re.compile(r"""(?:^|[\s"'`=(])([\w./-]+)["']?$""")
+_INI_SETTING = re.compile(r"(?m)^(extras|dependency_groups)[ \t]*=(.*(?:\n[ \t]+.*)*)")
+
+
+class Extras(PackageKind):
+    """The detail of a definition or a reference says whether it is an extra or a group."""
+
+    subject_kind, noun = SubjectKind.EXTRA, EXTRA
+    manifest_names = r"pyproject\.toml|setup\.(?:cfg|py)"
+
+    def definitions(self, document: Document) -> list[Definition]:
+        return extras_and_groups(document)
+
+    def references(self, document: Document) -> Iterator[Reference]:
+        yield from self._requirements(document)
+        yield from self._options(document)
+        here = self.package_at(document.folder)
+        for name, sort in _settings(document):
+            yield Reference(name.text, name, here, sort)
+        for sort, noun in ((EXTRA, "extra"), (GROUP, "group")) if document.is_prose else ():
+            for name, doubt in called(document, noun):
+                yield Reference(name.text, name, here if len(self.packages) < 2 else None, sort, doubt)
+
+    def resolve(self, reference: Reference, definitions: Definitions) -> Definition | None:
+        fitting = (one for one in definitions.all if reference.detail in (one.detail, _EITHER))
+        return next((one for one in fitting if normalized(one.name) == normalized(reference.name)), None)
+
+    def search_terms(self, lost: Definition) -> Sequence[str]:
+        return [lost.name, normalized(lost.name), normalized(lost.name).replace("-", "_")]
+
+    def subject(self, lost: Definition) -> Subject:
+        kind = SubjectKind.EXTRA if lost.detail == EXTRA else SubjectKind.GROUP
+        return Subject(lost.name, kind, lost.path.rpartition("/")[0])
+
+    def statement(self, lost: Definition, replacement: str | None) -> str:
+        if replacement == lost.name:
+            other = f"a {GROUP}" if lost.detail == EXTRA else f"an {EXTRA}"
+            return f"made the {lost.detail} `{lost.name}` {other}"
+        return super().statement(lost, replacement).replace(self.noun, lost.detail, 1)
+
+    def _requirements(self, document: Document) -> Iterator[Reference]:
+        """Read `name[a,b]` and `./folder[a,b]`."""
+        for brackets in _BRACKETS.finditer(document.text):
+            start = brackets.start()
+            required = _REQUIRED.search(document.text[max(0, start - 80) : start].rpartition("\n")[2])
+            if required is None:
+                continue
+            listed, target = Occurrence(document, *brackets.span(1)), required[1]
+            is_code = not (document.is_prose or document.is_setup) and listed.region is Region.CODE
+            if is_code or listed.precedes(r"\][(\[]"):  # an index, or a link
+                continue
+            scope = self.package_named(target)
+            is_installed = listed.follows(r"install|\badd\b|\bsync\b|-e\b|--with|--from|--editable")
+            if (
+                not scope
+                and (target.startswith(".") or "/" in target)
+                and (is_installed or document.is_setup)
+            ):
+                folder = working_folder(self.project.tree, listed, target)
+                scope = self.package_at(folder) or (tuple(self.current) if target == "." else None)
+            for name in names_in(listed) if scope else ():
+                yield Reference(name.text, name, scope, EXTRA, doubt_about(name))
+
+    def _options(self, document: Document) -> Iterator[Reference]:
+        for command in (
+            commands_in(document, *_OPTIONS) if " -" in document.text or '"-' in document.text else ()
+        ):
+            if command.has("add", "tool"):  # these make the group, or name another package's extra
+                continue
+            for sort, options in _OPTIONS[command.program.text].items():
+                for name in command.names(*options.split()):
+                    moves = (one.text for one in command.values("--directory", "--project", "-C", "-P"))
+                    scope = self.package_at(working_folder(self.project.tree, command.program, *moves))
+                    for package in command.values("--package"):
+                        scope = self.package_named(package.text)
+                    yield Reference(name.text, name, scope, sort, doubt_about(name))
+
+
+KINDS = (Extras,)
+
+
+def _settings(document: Document) -> Iterator[tuple[Occurrence, str]]:
+    if document.name in ("tox.ini", "setup.cfg", "pyproject.toml"):
+        for found in _INI_SETTING.finditer(document.code):
+            for name in names_in(Occurrence(document, *found.span(2))):
+                is_factor = name.precedes(r"[\w,!{}-]*:")
+                if not is_factor and not found[2].lstrip().startswith(("[", "{")):
+                    yield name, EXTRA if found[1] == "extras" else GROUP
+    if document.name in _SETTINGS or document.name.startswith("readthedocs."):
+        for entry in entries_of(document) or ():
+            # The extras of a dependency, a group that is itself called `extras`, and a crate's features.
+            is_foreign = any(key.endswith(("dependencies", "maturin")) for key in entry.path[:-1])
+            is_foreign = is_foreign or entry.path[:-1] == ("dependency-groups",)
+            for sort, keys in _KEYS.items():
+                if entry.value and entry.path[-1] in keys and not is_foreign:
+                    yield entry.value_in(document), sort
