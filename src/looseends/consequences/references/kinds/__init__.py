@@ -25,7 +25,7 @@ _MODULES = {
     "npm_packages": r"package\.json$",
     "minimum_versions": r"(?:\.toml|setup\.cfg|setup\.py|package\.json|go\.mod)$",
     "routes": _CODE,
-    "settings_keys": rf"{_CODE}|schema[^/]*\.json$",
+    "settings_keys": rf"{_CODE}|[sS]chema.*\.json$",
     "qualified_names": _CODE,
 }
 
