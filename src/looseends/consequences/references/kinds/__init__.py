@@ -30,7 +30,7 @@ _MODULES = {
     "minimum_versions": r"(?:\.toml|setup\.(?:cfg|py)|(?:package|composer)\.json|go\.mod|\.gemspec|pom\.xml"
     r"|\.gradle(?:\.kts)?)$",
     "routes": _CODE,
-    "settings_keys": rf"{_CODE}|schema[^/]*\.json$",
+    "settings_keys": rf"{_CODE}|[sS]chema.*\.json$",
     "qualified_names": _CODE,
     "namespaces": r"\.(?:java|kt|php|cs)$",
     "arguments": r"\.(?:py|kt|php|cs|rb|swift)$",
