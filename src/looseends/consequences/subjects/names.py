@@ -12,13 +12,13 @@ from looseends.consequences.files.roles import Role
 from looseends.consequences.history import Event
 from looseends.consequences.project import Project
 from looseends.consequences.removal import Mention, Removal, suppressed
-from looseends.consequences.subjects import code_usage, removed_declarations
+from looseends.consequences.subjects import code_usage, removed_declarations, vanished
 from looseends.consequences.subjects.code_usage import CodeUsage
 from looseends.consequences.subjects.name_mentions import is_noticeable, judge_mentions
 from looseends.consequences.subjects.name_survival import LostName
 from looseends.consequences.subjects.removed_declarations import RemovedDeclaration
 from looseends.model.reasons import Reason
-from looseends.model.scan import Basis, Subject, SubjectKind
+from looseends.model.scan import SubjectKind
 from looseends.text import identifiers
 
 _KINDS = (SubjectKind.ENV, SubjectKind.SYMBOL, SubjectKind.CONFIG_KEY, SubjectKind.PARAMETER)
@@ -71,7 +71,7 @@ def _follow_losses(project: Project, name: str, code: CodeUsage) -> list[Removal
     if removed := _removed(project, name, events, code):
         return _removal(project, LostName(project, removed, events, code), occurrences)
     if project.thorough and occurrences and not code.alive:
-        return list(_vanished_use(project, name, events[0], occurrences))
+        return list(vanished.removals(project, name, events[0], occurrences))
     return None
 
 
@@ -120,18 +120,3 @@ def _beside_shim(mention: Mention, shim: Occurrence) -> Mention:
     if mention.suppression is None and (occurrence.is_reference_entry or occurrence.region is Region.COMMENT):
         return suppressed(occurrence, Reason.HISTORY, shim.evidence)
     return mention
-
-
-def _vanished_use(
-    project: Project, name: str, event: Event, occurrences: list[Occurrence]
-) -> Iterator[Removal]:
-    before = project.before(event)
-    if before and (use := next(code_usage.code_occurrences(before, name), None)):
-        yield Removal(
-            subject=Subject(name, SubjectKind.SYMBOL),
-            cause=event,
-            statement=f"removed the last use of `{name}`",
-            mentions=[Mention(occurrence) for occurrence in occurrences if occurrence.is_written],
-            declaration=use.evidence,
-            basis=Basis.VANISHED_USE,
-        )
