@@ -192,3 +192,17 @@ def test_an_ambiguous_end_holds_and_is_reported(repo):
 def test_ends(text, last_day):
     end = read_end(text, lambda: {"v3.0.0": date(2025, 6, 1)})
     assert end.last_day == (last_day and date.fromisoformat(last_day))
+
+
+@pytest.mark.parametrize("mark", ["", "# "])
+def test_a_comment_in_a_list_of_settings_keeps_only_its_own_entry(repo, mark):
+    names = [f"ACME_PART_{letter}" for letter in "ABCD"]
+    template = "# Kept for backwards compatibility.\n" + "".join(f"{mark}{name}=1\n" for name in names)
+    code = "".join(f'os.getenv("{name}")\n' for name in names)
+    repo.change({"app.py": code, ".env.template": f"A=1\n\n{template}"}, {"app.py": ""})
+    assert sorted(repo.listed()) == names[1:]
+
+
+def test_a_word_that_ends_a_sentence_names_no_folder(repo):
+    repo.drop_flag(PAGES, {"NOTES.md": "On purpose, the details remain in the docs."})
+    assert repo.listed() == {"--legacy-import": ["docs/a.md:1", "docs/b.md:1"]}

@@ -1,6 +1,7 @@
 """The stop hook: what a turn said, and what it left behind."""
 
 import os
+import time
 
 import pytest
 from agents import EVENTS, Agent
@@ -312,3 +313,54 @@ def test_a_stop_inside_a_nested_repository_is_the_projects(repo, agent, le, monk
     agent.says(PROMISE)
     agent.stop(cwd=str(nested.root))
     assert le.open() == [PROMISE] and not (nested.root / ".git/looseends").exists()
+
+
+def test_a_possible_finding_is_told_once_and_not_remembered(repo, agent):
+    repo.commit({"docs/cli.md": "The deprecated way is `acme --legacy-import`.\n"})
+    agent.prompt()
+    remove(repo, LEGACY)
+    reason = agent.stop()
+    assert "Possible (the words around it may tell of the past)" in reason and "docs/cli.md:1" in reason
+    assert agent.stop() == "" and "legacy-import" not in Agent(repo.root, session="two").start()
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("docs/guide.md", "# Set-up\n\n[up](#set-up)\n", "# Install\n\n[up](#set-up)\n"),
+        ("docs/guide.md", "Set-up\n======\n\n[up](#set-up)\n", "Install\n======\n\n[up](#set-up)\n"),
+        (
+            "compose.yaml",
+            "services:\n  db: {image: a}\n  web: {depends_on: [db]}\n",
+            "services:\n  pg: {image: a}\n  web: {depends_on: [db]}\n",
+        ),
+    ],
+)
+def test_a_turn_that_edits_no_code_can_break_a_reference(repo, agent, path, before, after):
+    repo.commit({path: before})
+    agent.prompt()
+    repo.write({path: after})
+    assert f"{path}:" in agent.stop()
+
+
+@pytest.mark.parametrize("commits", [True, False])
+def test_a_worktree_that_the_agent_makes_during_its_turn_is_checked(repo, agent, commits):
+    linked, now = Repo(repo.root.parent / "linked"), "2099-01-01"
+    agent.prompt()
+    repo.git("worktree", "add", str(linked.root), on=now)
+    remove(linked, LEGACY)
+    if commits:
+        linked.commit({}, on=now)
+    assert "docs/cli.md:1" in agent.stop(cwd=str(linked.root))
+
+
+def test_earlier_work_in_a_worktree_that_the_agent_enters_is_not_blamed(repo, agent):
+    repo.commit({"acme/io.py": "def load_corpus(): ...", "README.md": "Call `load_corpus()`."})
+    linked = Repo(repo.root.parent / "linked")
+    repo.git("worktree", "add", str(linked.root))
+    remove(linked, FAST)
+    time.sleep(0.05)  # file times are coarse
+    agent.prompt()
+    linked.write({"acme/io.py": "\n"})
+    reason = agent.stop(cwd=str(linked.root))
+    assert "load_corpus" in reason and "fast-path" not in reason
