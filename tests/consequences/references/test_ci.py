@@ -54,6 +54,12 @@ def test_github_jobs(repo, old, new, listed):
     assert repo.listed() == repo.listed(base="HEAD~1") == listed
 
 
+def test_a_job_in_docs(repo):
+    page = "In CI, the `lint` job runs.\n\nRun `act -j lint`.\n\nRun `lint`.\n\nQueue the `lint` job.\n"
+    repo.change({CI: "jobs:\n  lint: {}\n", "AGENTS.md": page}, {CI: "jobs:\n  style: {}\n"})
+    assert repo.listed() == {"lint": ["AGENTS.md:1", "AGENTS.md:3"]}
+
+
 def test_an_actions_inputs_and_outputs(repo):
     action = """
         inputs:

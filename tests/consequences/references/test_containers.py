@@ -26,6 +26,7 @@ def test_a_renamed_service(repo):
         "Makefile": "DC := docker compose -f compose.yaml\nshell:\n\t@$(DC) exec -u root db psql",
         "justfile": "logs:\n  podman-compose logs -f web db",
         "README.md": "Run `docker-compose up -d db` first.",
+        "docs/dev.md": "Compose starts the `db` service.",
         "up.sh": "$COMPOSE run --rm \\\n  db psql",
         "compose.override.yaml": "services:\n  db: {ports: ['5432:5432']}",
         ".devcontainer/devcontainer.json": '{"dockerComposeFile": "../compose.yaml", "service": "db"}',
@@ -41,6 +42,7 @@ def test_a_renamed_service(repo):
         "compose.prod.yaml": "services:\n  cache: {image: redis}",
         "examples/a/compose.yaml": COMPOSE,
         "examples/a/README.md": "Run `docker compose up db`.",
+        "docs/api.md": "The container has a `db` folder.",
         "app/main.py": "connect(host=db)",
         "docs/guide.md": "Run docker compose up and wait for the db to start.",
     }

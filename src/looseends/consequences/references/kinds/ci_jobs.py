@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from urllib.parse import unquote
 
 from looseends.consequences.files.document import Document, Occurrence
@@ -41,11 +42,27 @@ class Jobs(GitHubKind):
             yield from (Reference(job.text, job, (document.path,)) for job in (*listed, *read))
         for found in re.finditer(_RUN_LOCALLY, document.text) if "act " in document.text else ():
             yield Reference(found[1], Occurrence(document, *found.span(1)))
-        for found in re.finditer(r"`([\w-]+)`", document.text) if document.is_prose else ():
-            edits = (event.edit for event in self.project.history.losses.get(found[1], ()))
-            if is_distinctive(found[1]) and any(is_workflow(edit.old_path or "") for edit in edits):
-                doubt = "it has the job's name, but may mean something else"
-                yield Reference(found[1], Occurrence(document, *found.span(1)), doubt=doubt)
+        if document.is_prose:
+            yield from self._in_prose(document)
+
+    def _in_prose(self, page: Document) -> Iterator[Reference]:
+        for found in re.finditer(r"`([\w-]+)`", page.text):
+            if found[1] in self._earlier_keys:
+                name = Occurrence(page, *found.span(1))
+                is_called_one = name.precedes(r"` (?:CI )?job\b") or name.follows(r"\bjob `$")
+                if is_called_one and re.search(r"\bCI\b|[wW]orkflow|Actions", name.passage):
+                    yield Reference(name.text, name)
+                elif is_called_one or is_distinctive(name.text):
+                    yield Reference(
+                        name.text, name, doubt="it has the job's name, but may mean something else"
+                    )
+
+    @cached_property
+    def _earlier_keys(self) -> set[str]:
+        """All that may have been a job's name, found without parsing every version."""
+        events = (event for event in self.project.history.events if is_workflow(event.edit.old_path or ""))
+        versions = filter(None, map(self.project.before, events))
+        return {key for version in versions for key in re.findall(r"(?m)^ {1,4}([\w-]+):", version.text)}
 
 
 class Needs(GitHubKind):

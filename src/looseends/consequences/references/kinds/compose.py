@@ -86,8 +86,14 @@ class Services(Kind):
             doubt = _shown_here(name) or self._none_left(scope) or self._another_host(name)
             return Reference(name.text, name, scope, HOST, doubt)
         if document.is_prose and name.code_span == name.text and re.search(_COMPOSES_TERMS, name.passage):
-            doubt = "it has the service's name, but may mean something else"
-            return Reference(name.text, name, self._scope(name, widely=True), HOST, doubt)
+            scope = self._scope(name, widely=True)
+            is_called_one = may_run_compose and (
+                name.precedes(r"`+ service\b") or name.follows(r"service `+$")
+            )
+            doubt = None if is_called_one else "it has the service's name, but may mean something else"
+            return Reference(
+                name.text, name, scope, HOST, doubt or _shown_here(name) or self._none_left(scope)
+            )
         return None
 
     def _scope(self, name: Occurrence, widely: bool = False) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ _AFTER_A_KEY = (
     r"(?i)(?:host(?:name)?s?|server|addr(?:ess)?|brokers?|endpoint)[\"'\]]{0,2}"
     r"(?:: ?str)?(?: ?(?:[:=,]|:-|=>|\|\||\?\?) ?)(?:\$\{\w+:-)?[\"']?$"
 )
-_AFTER_A_DIRECTIVE = r"(?:(?:^|[{;])\s*(?:server|reverse_proxy|\w+_pass)|\s-h|--host(?:name)?) +$"
+_AFTER_A_DIRECTIVE = r"(?:(?:^|[{;])\s*(?:server|reverse_proxy|\w+_pass)|\s-h|--host) +$"
 _PORT = r":(?:80|443|\d{4,5})(?![\w-]|\.\d)"
 _IMAGE = r"(?i)(?:image\W*|from |/)$"
 _SETS_A_NAME = r"^\s*hostname: *[\"']?$"
