@@ -113,7 +113,7 @@ def test_a_contract_holds_on_its_last_day_and_lapses_the_day_after_even_for_a_sh
     repo.drop_function({"README.md": "Call `load_corpus()`."}, {"NOTES.md": note, "acme/old.py": shim})
     assert repo.listed(on="2025-03-31") == {"load_corpus": ["README.md:1"]}
     assert repo.reasons(on="2025-03-31")["acme/old.py:2"] == "contract"
-    assert repo.listed(on="2025-04-01") == {"load_corpus": ["README.md:1", "acme/old.py:2"]}
+    assert repo.listed(on="2025-04-01") == {"load_corpus": ["acme/old.py:2", "README.md:1"]}
     assert [keep.last_day for keep in repo.scan(on="2025-04-01").loops[0].lapsed] == [date(2025, 3, 31)]
 
 

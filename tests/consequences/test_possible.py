@@ -68,7 +68,7 @@ def test_a_note_that_the_change_itself_wrote_is_not_offered(repo):
 
 def test_a_verdict_of_wrong_ends_it(repo, le):
     repo.drop_function(DOUBTED)
-    le("wrong", "load_corpus")
+    le("wrong", repo.scan(base=BASE).possible[0].id)
     assert possible(repo, on=None) == {}
 
 

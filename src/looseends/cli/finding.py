@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import click
@@ -163,10 +164,11 @@ def wrong(
     Example: looseends finding wrong 76c6 --path docs/cli.md --reason "another program's flag"
     """
     with output.progress_bar() as advance:
-        report = scanner.scan(
-            folder, baseline=False, records=options.resolved(folder, records), on_progress=advance
-        )
-    listed = {finding.id: finding for finding in report.loops}
+        named = options.resolved(folder, records)
+        search = partial(scanner.scan, folder, baseline=False, records=named, on_progress=advance)
+        listed = {finding.id: finding for finding in search().loops}
+        if not any(id_.startswith(prefix.lower()) for id_ in listed):
+            listed = {finding.id: finding for finding in search(possible=True).possible or ()}
     finding = listed[resolve_prefix(prefix, listed, "finding", "scan")]
     with session.workspace(folder) as workspace:
         id_ = keeps.dismiss(workspace, finding, paths, reason)

@@ -95,11 +95,10 @@ class EvidenceCollector:
             yield Suppression(Reason.REMOVAL_TEST, next(iter(self._shims.values())).evidence)
         if document in self._shims:
             yield Suppression(Reason.SHIM, self._shims[document].evidence)
-        # What was written before a fresh change can neither test that change nor tell of it.
-        is_older = (
-            change and project.is_fresh(change) and project.history.is_untouched_since(document.path, change)
-        )
-        if not (is_older and occurrence.region is Region.CODE) and (test := tests_removal(occurrence)):
+        # What was written before a change can neither test that change nor tell of it.
+        is_older = change is not None and project.history.is_untouched_since(document.path, change)
+        is_broken = is_older and project.is_fresh(change) and occurrence.region is Region.CODE
+        if not is_broken and (test := tests_removal(occurrence)):
             yield replace(test, doubt="the test may be meant to use the old name") if is_older else test
         own = mention.suppression
         if own and own.reason.stage is Stage.UNCANCELLED and not own.doubt:

@@ -88,7 +88,8 @@ _CONFIG = _Paths(
         config\.ru brewfile guardfile (?:app|web|nuget)\.config (?:phpunit|phpcs|psalm)\.xml(?:\.dist)?
         \.php[-_]cs.*""",
     endings=r"""\.xcconfig \.neon(?:\.dist)? \.config\.[cm]?[jt]s
-        \.(?:ya?ml toml jsonc? ini cfg conf properties env service)(?:\.example \.sample)?""",
+        \.(?:ya?ml toml jsonc? ini cfg conf properties env service hcl)
+        \.(?:ya?ml toml jsonc? ini cfg conf properties env)\.(?:example sample template dist)""",
 )
 _TEST = _Paths(
     folders=r"tests? __tests__ specs? testsuite e2e __mocks__ [\w-]+[-_]tests? tests?[-_]\w+",

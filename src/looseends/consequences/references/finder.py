@@ -173,7 +173,7 @@ class _Resolver:
         successor = _successor(lost, *self._difference(event))
         now = self._defined_now((successor.path,)) if successor else None
         is_there = successor and now and now.named(successor.name)
-        replacement = kind.replacement(lost, successor) if successor and is_there else None
+        replacement = (successor and is_there and kind.replacement(lost, successor)) or None
         return Removal(
             subject=kind.subject(lost),
             cause=event,

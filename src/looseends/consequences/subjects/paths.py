@@ -25,7 +25,7 @@ _WRITES = re.compile(
 
 def find(project: Project) -> Iterator[Removal]:
     gone = _gone(project)
-    references, ignores = References(project, gone), _Ignores(project)
+    references, ignores = References(project, gone), Ignores(project)
     found: dict[str, list[Reference]] = defaultdict(list)
     documents = (document for document in project.documents() if gone and document.name != ".gitignore")
     for reference in (*references.within(documents), *references.imports_of_lone_modules(project.searches)):
@@ -111,7 +111,7 @@ def _destination(project: Project, path: str, event: Event) -> str | None:
     return best if best and 2 * targets.count(best) > len(inside) and project.tree.exists(best) else None
 
 
-class _Ignores:
+class Ignores:
     """The `.gitignore` files. A deleted path that they match is now built, or local to each user."""
 
     def __init__(self, project: Project) -> None:
