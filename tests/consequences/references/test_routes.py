@@ -37,6 +37,7 @@ def test_each_way_to_ask_for_a_route_is_listed(repo):
         "tools/poll.py": 'requests.get(f"{base_url}/api/orders/{number}")',
         "tools/poll.go": 'http.Get(fmt.Sprintf("%s/api/orders/%d", baseURL, id))',
         "tests/test_orders.py": 'def test_one(client):\n    client.get(\n        "/api/orders/7"\n    )',
+        "tests/test_table.py": 'CASES = [\n    ("/healthz", 200),\n]',
         "deploy/pod.yaml": "livenessProbe:\n  httpGet:\n    path: /healthz",
         "deploy/ingress.yaml": "rules:\n- http:\n    paths:\n    - path: /api",
         "deploy/main.tf": 'health_check {\n  path = "/healthz"\n}',
@@ -47,6 +48,7 @@ def test_each_way_to_ask_for_a_route_is_listed(repo):
         "Dockerfile": "HEALTHCHECK CMD curl -f http://localhost:${PORT}/healthz",
         "scripts/smoke.sh": 'curl "$BASE_URL/healthz"',
         "openapi.yaml": "openapi: 3.1.0\npaths:\n  /api/orders/{id}:\n    get: {}",
+        "docs/relative.md": "### GET /orders/{id}",
         "docs/api.md": "| `GET` | `/api/orders/:id` |",
         "README.md": "```\ncurl localhost:8000/api/orders/42\n```",
     }
@@ -267,6 +269,7 @@ def test_a_new_prefix_breaks_the_routes_under_it(repo):
     before = {
         "acme/main.py": app,
         "acme/users.py": 'router = APIRouter()\n@router.get("/users")\ndef every(): ...',
+        "acme/notes.py": "# See GET /users in the router.",
         "tests/test_users.py": 'client.get("/users")',
     }
     repo.change(MANIFEST | before, {"acme/main.py": app.replace(".router", '.router, prefix="/v1"')})
@@ -277,12 +280,12 @@ def test_neither_another_method_nor_an_id_nor_a_client_keeps_a_route(repo):
     kept = "const app = express();\napp.get('/orders/:id', one);\n"
     before = {
         "src/app.js": kept + "app.delete('/orders/:id', drop);\napp.post('/orders/export', all);\n",
-        "src/client.js": "api.post('/orders/export', body);",
+        "src/client.js": "api.post('/orders/export', body);\nfetch(`/orders/${id}`, { method: 'DELETE' });",
         "README.md": "GET /orders/7\n\nDELETE /orders/7\n\nSee `/orders/export`.",
     }
     repo.change(before, {"src/app.js": kept})
     assert repo.listed() == {
-        "/orders/:id": ["README.md:3"],
+        "/orders/:id": ["README.md:3", "src/client.js:2"],
         "/orders/export": ["README.md:5", "src/client.js:1"],
     }
 

@@ -17,7 +17,7 @@ from looseends.text.identifiers import words
 _SUFFIXES = frozenset("py js jsx mjs cjs ts tsx mts svelte go rs java kt rb php cs".split())
 _SIGNS = (
     *(f"{quote}/" for quote in "\"'`"),
-    *"Route route urlpatterns Controller Mapping( HandleFunc( blueprint Prefix(".split(),
+    *"Route route urlpatterns Controller Mapping( HandleFunc( blueprint Blueprint( Prefix(".split(),
 )
 _ROUTING_FOLDER = re.compile(r"(?:^|/)(?:app|pages|routes|server)/.*\.(?:[jt]sx?|svelte)$")
 

@@ -17,6 +17,7 @@ _METHOD = re.compile(
     rf"""(?:\b|Method)({_VERBS.upper()}|(?<=Method)\w+)[`*"',| \t]+$|-X ?([A-Z]+)\b[^|;&]*$"""
     rf"|[.>]((?i:{_VERBS}))(?:<[^()]*>)?\({_OPENING}"
 )
+_METHOD_OPTION = re.compile(r"""["'`],\s{0,40}\{\s{0,40}method: ["'](GET|POST|PUT|PATCH|DELETE)""")
 _REQUEST = re.compile(
     rf"(?i)(?:\b(?:{_VERBS}|axios|ky|got|goto|visit|useSWR|EventSource|WebSocket|sendBeacon|urlopen|uri|url)"
     rf"|(?:{_VERBS})(?:json|async|forobject|forentity|fromjsonasync|asjsonasync)"
@@ -46,14 +47,19 @@ class Use(NamedTuple):
     doubt: str | None = None
 
 
-def method_before(before: str) -> str:
+def _method_before(before: str) -> str:
     found = _METHOD.search(before)
     method = (found[1] or found[2] or found[3]).upper() if found else ""
     return method if method.lower() in VERBS[:5] else ""
 
 
+def method_of(occurrence: Occurrence, before: str) -> str:
+    option = _METHOD_OPTION.match(occurrence.document.text, occurrence.end)
+    return option[1] if option else _method_before(before)
+
+
 def is_request(before: str) -> bool:
-    return bool(method_before(before) or _REQUEST.search(before))
+    return bool(_method_before(before) or _REQUEST.search(before))
 
 
 def is_base_url(before: str) -> bool:
@@ -80,7 +86,9 @@ def use_of(occurrence: Occurrence, before: str) -> Use | None:
         is_quoted = occurrence.code_span == occurrence.text and document.role is Role.DOCS
         is_sure = is_distinct or (is_quoted and segments[0] not in _FOLDERS)
         return Use(doubt=None if is_sure and occurrence.region is not Region.SAMPLE else _MAY_BE_OTHER)
-    return Use(doubt=None if is_distinct and segments[0] == "api" else _MAY_BE_OTHER)
+    is_a_test_case = document.role is Role.TEST and not before.strip(" \t([{\"'")  # a row of a table
+    is_sure = is_distinct and (segments[0] == "api" or is_a_test_case)
+    return Use(doubt=None if is_sure else _MAY_BE_OTHER)
 
 
 def keys_over(occurrence: Occurrence) -> tuple[str, ...]:

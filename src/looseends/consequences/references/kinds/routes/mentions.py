@@ -28,6 +28,7 @@ _ADDED_TO = re.compile(r"""(?<![\w.])([\w.]++)(?:\(\))? ?\+ ?f?["'`]$""")
 _ADDED = re.compile(r"""["'`] ?\+ ?([\w.]++(?:\([^()]*\))?)(?: ?\+ ?["'`]([\w/.-]*+))?""")
 _FORMATTED_WITH = re.compile(r"""[^"']*["'](?:, | % \(?)([\w.]+)""")
 _QUERY = re.compile(r"(?<=[^/${])\$?\{[^{}]*\}$")  # as in `/orders${query}`
+_PROGRAMS = ("py", "js", "ts", "go", "rs", "java", "rb", "c", "cpp", "cs")
 _OTHER_SERVER = "this address may be another server's"
 _PREFIX_IN_BASE = "the base URL may hold the new prefix"
 
@@ -78,15 +79,12 @@ def _references(match: re.Match[str], document: Document, project: Project) -> I
     elif base:
         uses = _after_a_base(hosts.of_variable(base, project), before)
     else:
-        is_operator = (
-            occurrence.region is Region.CODE and document.role is not Role.CONFIG and _is_code(document)
-        )
-        uses = [use] if not is_operator and (use := contexts.use_of(occurrence, before)) else []
+        uses = _bare(occurrence, before)
     if _is_in_a_borrowed_service(occurrence):
         return
     for reach, doubt in uses:
         is_start = reach is Reach.START or path.endswith("*")
-        detail = f" {Reach.START}" if is_start else f"{contexts.method_before(before)} {reach}"
+        detail = f" {Reach.START}" if is_start else f"{contexts.method_of(occurrence, before)} {reach}"
         yield Reference(path.rstrip("*"), occurrence, detail=detail, doubt=doubt)
 
 
@@ -101,16 +99,25 @@ def _after_a_base(whose: Whose, before: str) -> list[Use]:
     return [Use(Reach.END, _OTHER_SERVER)] if whose is Whose.UNKNOWN or contexts.is_request(before) else []
 
 
+def _bare(occurrence: Occurrence, before: str) -> list[Use]:
+    document = occurrence.document
+    is_operator = occurrence.region is Region.CODE and document.suffix in _PROGRAMS
+    use = None if is_operator else contexts.use_of(occurrence, before)
+    if use is None or use.reach is not Reach.WHOLE or not occurrence.is_written:
+        return [use] if use else []
+    # A comment is often relative to its router, and a list of endpoints to the API's base URL.
+    relative = use._replace(reach=Reach.END)
+    if not document.is_prose:
+        return [relative]
+    return [use, relative] if contexts.is_request(before) else [use]
+
+
 def _continued(path: str, occurrence: Occurrence) -> str:
     """Add what is concatenated to the path, and drop a query."""
     position = 0
     while path.endswith("/") and (added := _ADDED.match(occurrence.after, position)):
         path, position = f"{path}{{{added[1]}}}{added[2] or ''}", added.end()
     return _QUERY.sub("", path)
-
-
-def _is_code(document: Document) -> bool:
-    return document.suffix in ("py", "js", "ts", "go", "rs", "java", "rb", "c", "cpp", "cs")
 
 
 def _is_in_a_borrowed_service(occurrence: Occurrence) -> bool:

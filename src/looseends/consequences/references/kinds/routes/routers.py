@@ -8,13 +8,15 @@ from looseends.consequences.references.kinds.routes import frameworks
 from looseends.consequences.references.kinds.routes.calls import Call, Source, path_in
 from looseends.consequences.references.kinds.routes.parts import SITE, Part, Sort, joined
 
+_LONGEST_PREFIX = 300
+
 
 class _Place(NamedTuple):
     owner: str
     prefix: str = ""
 
     def under(self, path: str | None) -> "_Place":
-        return _Place(self.owner, joined(self.prefix, path or ""))
+        return _Place(self.owner, joined(self.prefix, path or "")[:_LONGEST_PREFIX])
 
 
 class Routers:

@@ -43,9 +43,13 @@ class _Route(NamedTuple):
             return False
         if reach == Reach.START:
             return fits(request, tuple(one for one in self.segments if one != GAP), is_prefix=True)
-        first = literals(request[:1]) if reach == Reach.END else ()
-        starts = [at for at, segment in enumerate(self.segments) if segment in first]
-        return any(fits(request, self.segments[at:]) for at in (0, *starts))
+        if reach == Reach.WHOLE:
+            return fits(request, self.segments)
+        # The request takes up the path at the same word, or at a parameter if it starts with one.
+        first = literals(request[:1])
+        starts = [at for at, one in enumerate(self.segments) if literals((one,)) == first]
+        is_open = self.segments[0] == GAP and literals(self.segments[1:2])
+        return any(fits(request, self.segments[at:]) for at in ([0, *starts] if is_open else starts))
 
     def is_fallback(self, stems: set[Segments]) -> bool:
         """Whether it is a middleware, or the "not found" of an API, for the routes that share its stem."""
