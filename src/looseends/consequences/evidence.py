@@ -104,7 +104,7 @@ class EvidenceCollector:
         if own and own.reason.stage is Stage.UNCANCELLED and not own.doubt:
             return
         # A link or a line that runs fails whatever is said around it.
-        fails = mention.resolved and (mention.broken or not occurrence.is_written)
+        fails = is_broken or (mention.resolved and (mention.broken or not occurrence.is_written))
         if told := tells_history(occurrence, self._removal.replacement, project.keeps, fails):
             yield told if is_older else replace(told, doubt=None)
         # A decision also applies to lines written after it, so only a commit has `_ages`.

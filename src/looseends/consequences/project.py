@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from looseends.consequences.declarations.outline import Outlines
 from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.files.ignores import Ignores
 from looseends.consequences.files.tree import Tree
 from looseends.consequences.history import Change, Event, History, ProgressCallback
 from looseends.consequences.identity import Identity
@@ -46,6 +47,10 @@ class Project:
     @cached_property
     def outlines(self) -> Outlines:
         return Outlines(self.tree, self.tree.cache)
+
+    @cached_property
+    def ignores(self) -> Ignores:
+        return Ignores(self.tree)
 
     @cached_property
     def packages(self) -> Packages:

@@ -18,6 +18,7 @@ from looseends.model.scan import Evidence, Suppression
 from looseends.text.identifiers import words
 
 _FEW_EDITS = 40  # up to here, it is quicker to ask what the edits lost than to resolve every reference
+_LARGEST_CHANGE = 300  # edits
 _VERSIONS_TRIED = 300  # for one reference; one that never resolved would otherwise cost the whole history
 _VERSIONS_TRIED_IN_CODE = 12
 _ALIKE = 0.6
@@ -35,6 +36,7 @@ class _Resolver:
         self._project, self._kind = project, kind
         events = project.history.departures.values() if kind.is_of_files else project.history.events
         self._events = [event for event in events if self._counts(event.edit.old_path or "")]
+        self._is_small = len(self._events) <= (_LARGEST_CHANGE if project.checks_a_change else _FEW_EDITS)
         self._defined_in = cache(self._read)
         self._defined_now = cache(self._current)
 
@@ -59,7 +61,7 @@ class _Resolver:
     def _documents(self) -> Iterable[Document]:
         project = self._project
         documents: Iterable[Document] = project.documents()
-        if len(self._events) <= _FEW_EDITS:
+        if self._is_small:
             lost = (one for event in self._events for one in self._difference(event)[0])
             terms = {term for definition in lost for term in self._kind.search_terms(definition)}
             holders = {document for term in terms for document in project.tree.holding(term)}
@@ -86,7 +88,7 @@ class _Resolver:
         scope, limit = reference.scope, _VERSIONS_TRIED
         if self._kind.is_of_files:
             return self._events
-        if self._kind.is_in_code and len(self._events) > _FEW_EDITS:
+        if self._kind.is_in_code and not self._is_small:
             losses = self._project.history.losses
             terms = {*words(reference.name), *reference.name.replace("/", " ").split()}
             lost = (event for term in terms for event in losses.get(term, ()))
@@ -114,6 +116,23 @@ class _Resolver:
             others = [one for one in now.all if one.path not in (before.path, event.edit.new_path)]
             if old and (found := self._kind.resolve(reference, Definitions([*old, *others]))):
                 return [position, found]
+        return self._search_whole_changes(reference, suspects, now) if reference.scope is None else []
+
+    def _search_whole_changes(
+        self, reference: Reference, suspects: Sequence[Event], now: Definitions
+    ) -> list[object]:
+        """A reference may have needed two files as they were, such as a router and what mounts it."""
+        for change in dict.fromkeys(event.change for event in suspects):
+            edits = [edit for edit in change.edits if self._counts(edit.old_path or edit.new_path or "")]
+            if not 1 < len(edits) <= _FEW_EDITS:
+                continue
+            edited = {path for edit in edits for path in (edit.old_path, edit.new_path)}
+            versions = [(edit.old_path, edit.old_blob) for edit in edits if edit.old_path and edit.old_blob]
+            old = [one for version in versions for one in self._defined_in(*version) or ()]
+            others = [one for one in now.all if one.path not in edited]
+            if found := self._kind.resolve(reference, Definitions([*old, *others])):
+                own = [at for at, event in enumerate(suspects) if event.change is change]
+                return [next((at for at in own if suspects[at].edit.old_path == found.path), own[0]), found]
         return []
 
     @cached_property

@@ -105,6 +105,6 @@ class Kind:
         thing = f"the {self.noun} `{self.subject(lost).name}`"
         return f"replaced {thing} with `{replacement}`" if replacement else f"removed {thing}"
 
-    def replacement(self, lost: Definition, successor: Definition) -> str:
+    def replacement(self, lost: Definition, successor: Definition) -> str | None:
         """Return what to write instead, given the definition that took the lost one's place."""
         return self.subject(successor).name

@@ -102,7 +102,7 @@ def _sort_uses(project: Project, document: Document, name: str, found: CodeUsage
             yield occurrence
 
 
-def _may_be_a_caller(project: Project, use: Occurrence) -> bool:
+def may_be_a_caller(project: Project, use: Occurrence) -> bool:
     """Whether it is a call or a member, of something that is not known to be a dependency's."""
     is_access = use.follows(r"(?:\.|::|->)$") or use.after.startswith("(")
     if not is_access or use.region is not Region.CODE or use.precedes(_DEFINES) or use.text.startswith("__"):
@@ -133,7 +133,7 @@ def _signs_of_life(
         is_code = not (document.is_setup and _VARIABLE.fullmatch(name))
         for stray in _sort_uses(project, document, name, found) if is_code else ():
             found.strays.append(stray)
-            is_access = is_followed and _may_be_a_caller(project, stray)
+            is_access = is_followed and may_be_a_caller(project, stray)
             yield Suppression(Reason.NAMESAKE, stray.evidence, STILL_USED if is_access else None)
     for document in holders:
         is_generated = document.role is Role.FOREIGN and not document.is_bundled

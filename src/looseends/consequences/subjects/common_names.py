@@ -28,7 +28,8 @@ _VARIABLES = frozenset(
 )
 _VARIABLE_PREFIXES = frozenset(
     """anthropic aws azure cargo conda django docker gh git github google java kubernetes lc ld
-    node npm openai otel pip pytest rust ssh ssl travis uv xdg""".split()
+    mariadb mysql node npm openai otel pip postgres pytest
+    rust ssh ssl travis uv xdg""".split()
 )
 _MODEL_VENDORS = frozenset("cohere deepseek gemini groq mistral openrouter together voyage xai".split())
 

@@ -30,7 +30,8 @@ class NameUse:
     @property
     def is_variable(self) -> bool:
         """Whether it is an environment variable, or a config key that is spelled like one."""
-        is_upper_key = self.kind is SubjectKind.CONFIG_KEY and self.occurrence.text.isupper()
+        is_key = self.kind is SubjectKind.CONFIG_KEY or self.occurrence.is_live_setup
+        is_upper_key = is_key and self.occurrence.text.isupper() and not self.qualifier
         return self.kind is SubjectKind.ENV or is_upper_key
 
     @cached_property

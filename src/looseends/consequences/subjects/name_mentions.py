@@ -28,7 +28,8 @@ _JOINED_BEFORE = re.compile(
 )
 _JOINED_AFTER = re.compile(r"[-/@]\w|\.[a-z]{1,4}\b(?![(.])|\*(?!\*)")
 _DEFINER = re.compile(
-    r"\b(?:def|class|function\*?|func|fn|struct|enum|trait|interface|type|const|let|mut|var|as|for|mod) +$"
+    r"\b(?:def|class|function\*?|func|fn|struct|enum|trait|interface|type|const|let|mut|var|for|mod) +$"
+    r"|\b(?:import|with|except|use) .* as +$"
 )
 _ASSIGNMENT = re.compile(r"\s*(?::[\w\[\], .]+)?:?=[^=>]")
 _IMPORT = re.compile(r"""\bfrom ["']?([\w@./-]+)|require\(["']([\w@./-]+)|^\W*use (\w+)::""")

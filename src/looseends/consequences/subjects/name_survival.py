@@ -17,6 +17,7 @@ from looseends.consequences.subjects.code_usage import (
     STILL_USED,
     CodeUsage,
     code_occurrences,
+    may_be_a_caller,
     source_occurrences,
 )
 from looseends.consequences.subjects.removed_declarations import RemovedDeclaration, replacement_for
@@ -76,9 +77,15 @@ _RULES: Rules[LostName] = Rules()
 @_RULES.withhold(Reason.NAMESAKE, doubt=STILL_USED)
 def used_by_working_code(lost: LostName) -> Occurrence | None:
     """A use that does not resolve to the removed declaration gets the name from somewhere else."""
-    is_member = lost.kind is SubjectKind.SYMBOL and bool(lost.owner)
-    stray = next((occurrence for occurrence in lost.code.uses if not lost.is_bound(occurrence)), None)
-    return stray or (None if is_member else lost.code.local)
+    return next((occurrence for occurrence in lost.code.uses if not lost.is_bound(occurrence)), None)
+
+
+@_RULES.withhold(Reason.NAMESAKE)
+def used_as_something_else(lost: LostName) -> Occurrence | None:
+    """A variable of that name, or a dependency's member, shows that the name has another meaning."""
+    strays = (use for use in lost.code.uses if not lost.is_bound(use))
+    other = next((use for use in strays if not may_be_a_caller(lost.project, use)), None)
+    return other or (None if lost.kind is SubjectKind.SYMBOL and lost.owner else lost.code.local)
 
 
 @_RULES.withhold(Reason.NAMESAKE)

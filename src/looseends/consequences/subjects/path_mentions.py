@@ -9,7 +9,7 @@ from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role, role_of
 from looseends.consequences.project import Project
 from looseends.consequences.removal import Mention
-from looseends.consequences.rules import Rules
+from looseends.consequences.rules import Rules, first_of
 from looseends.consequences.subjects import audience, shell
 from looseends.consequences.subjects.path_references import Form, Reference, tail_of
 from looseends.model.reasons import Reason
@@ -34,8 +34,9 @@ def judge(project: Project, reference: Reference, is_fresh: bool) -> Mention:
     if reference.form is Form.LINK and not (is_fixture and occurrence.region is Region.STRING):
         return Mention(occurrence, broken=True)
     rules = _MODULE_RULES if reference.form is Form.MODULE else _RULES
-    use = PathUse(project, occurrence, reference.path, reference.form is Form.PATH, is_fresh)
-    return Mention(occurrence, rules.suppression(use, occurrence))
+    use = PathUse(project, occurrence, reference.path, reference.form in (Form.PATH, Form.MOVED), is_fresh)
+    moved = _MOVED_RULES.suppression(use, occurrence) if reference.form is Form.MOVED else None
+    return Mention(occurrence, first_of([rules.suppression(use, occurrence), moved]))
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,28 @@ class PathUse:
 
 _RULES: Rules[PathUse] = Rules()
 _MODULE_RULES: Rules[PathUse] = Rules()
+_MOVED_RULES: Rules[PathUse] = Rules()
+
+
+@_MOVED_RULES.withhold(Reason.NAMESAKE, doubt="the line may be read from the folder where the file is now")
+def may_run_from_the_new_folder(use: PathUse) -> bool:
+    """A working directory can change with the file, so only a file that nobody has touched since is sure."""
+    change = use.project.history.departures[use.path].change
+    is_untouched = use.is_fresh and use.project.history.is_untouched_since(use.occurrence.path, change)
+    return not is_untouched or _CONVENTIONAL.fullmatch(use.occurrence.text) is not None
+
+
+@_MOVED_RULES.withhold(Reason.NAMESAKE)
+def names_the_new_folder(use: PathUse) -> bool:
+    """A file that also names the folder to which the path went works from there."""
+    folder = (use.project.history.departures[use.path].edit.new_path or "").rpartition("/")[0]
+    return (
+        not folder
+        or re.search(
+            rf"(?:cd|dir\w*|-C|context|root)\W{{1,6}}{re.escape(folder)}\b", use.occurrence.document.text
+        )
+        is not None
+    )
 
 
 @_MODULE_RULES.withhold(Reason.NAMESAKE, doubt="the dotted name may be a logger or a key, and not the module")

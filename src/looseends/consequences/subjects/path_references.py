@@ -35,6 +35,8 @@ class Form(Enum):
     """A path that resolves from its own file or a folder above."""
     TAIL = auto()
     """The last segments of a path."""
+    MOVED = auto()
+    """Like `PATH`, but a file that exists has the same last segments."""
     MODULE = auto()
     """A Python module's dotted name."""
 
@@ -54,6 +56,7 @@ class References:
         self._identity = project.identity
         self._tree = project.tree
         self._gone = gone
+        self._files_gone = {path for path in gone if path in project.history.departures}
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in gone:
             self._by_name[path.rpartition("/")[2]].append(path)
@@ -112,7 +115,7 @@ class References:
         if name in self._by_name and token.startswith("//"):
             return self._read_url
         if name in self._by_name:
-            return self._read_link if self._exists_somewhere(tail_of(token)) else self._read_path
+            return self._read_moved if self._exists_somewhere(tail_of(token)) else self._read_path
         if token.startswith(("./", "../")) and name in self._stems:
             return self._read_script_import
         return self._read_module if token.partition(".")[0] in self._packages else None
@@ -135,6 +138,21 @@ class References:
                 return Reference(occurrence, path, Form.PATH)
         ending = self._ending_in(tail_of(token))
         return Reference(occurrence, ending, Form.TAIL) if ending else None
+
+    def _read_moved(self, occurrence: Occurrence) -> Reference | None:
+        """Read a path that still ends some other path, as `./build.sh` does after a move to `scripts/`."""
+        if _is_link(occurrence):
+            return self._read_link(occurrence)
+        if is_script_import(occurrence):
+            return self._read_script_import(occurrence)
+        token, document = unquote(occurrence.text), occurrence.document
+        paths = [_join(base, token) for base in (document.folder, "")]
+        is_run = occurrence.is_live_setup or (token.startswith("./") and occurrence.is_written)
+        if not is_run or any(map(self._tree.exists, paths)) or self._is_made_from_a_sibling(token):
+            return None
+        return next(
+            (Reference(occurrence, path, Form.MOVED) for path in paths if path in self._files_gone), None
+        )
 
     def _read_link(self, occurrence: Occurrence) -> Reference | None:
         """Read a link. It has one target, so it is broken even if a file of that name exists elsewhere."""

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 
 from looseends.consequences.files.document import Occurrence
 from looseends.consequences.files.tree import folders_of
@@ -13,9 +12,7 @@ from looseends.consequences.removal import Mention, Removal, suppressed, worth_c
 from looseends.consequences.subjects import code_usage, path_mentions
 from looseends.consequences.subjects.path_references import Form, Reference, References
 from looseends.model.reasons import Reason
-from looseends.model.scan import Evidence, Subject, SubjectKind, Suppression
-from looseends.text.decoding import decode
-from looseends.text.globs import Globs
+from looseends.model.scan import Subject, SubjectKind, Suppression
 
 _MOVES_FOLLOWED = 20
 _WRITES = re.compile(
@@ -25,7 +22,7 @@ _WRITES = re.compile(
 
 def find(project: Project) -> Iterator[Removal]:
     gone = _gone(project)
-    references, ignores = References(project, gone), Ignores(project)
+    references = References(project, gone)
     found: dict[str, list[Reference]] = defaultdict(list)
     documents = (document for document in project.documents() if gone and document.name != ".gitignore")
     for reference in (*references.within(documents), *references.imports_of_lone_modules(project.searches)):
@@ -46,7 +43,7 @@ def find(project: Project) -> Iterator[Removal]:
             statement=_statement(thing, target, was_moved=not is_folder and bool(gone[path].edit.new_path)),
             mentions=mentions,
             replacement=target,
-            suppression=ignores.suppression(path, is_folder) or _written_by_a_command(found[path]),
+            suppression=project.ignores.suppression(path, is_folder) or _written_by_a_command(found[path]),
         )
 
 
@@ -109,23 +106,3 @@ def _destination(project: Project, path: str, event: Event) -> str | None:
     ]
     best = max(sorted(set(targets)), key=targets.count, default=None)
     return best if best and 2 * targets.count(best) > len(inside) and project.tree.exists(best) else None
-
-
-class Ignores:
-    """The `.gitignore` files. A deleted path that they match is now built, or local to each user."""
-
-    def __init__(self, project: Project) -> None:
-        self._tree = project.tree
-
-    @cached_property
-    def _specs(self) -> dict[str, Globs]:
-        files = self._tree.by_name.get(".gitignore", ())
-        texts = {path: decode(self._tree.snapshot.read(path) or b"") or "" for path in files}
-        return {path: Globs(text.splitlines()) for path, text in texts.items()}
-
-    def suppression(self, path: str, is_folder: bool) -> Suppression | None:
-        for file, spec in self._specs.items():
-            folder = file.removesuffix(".gitignore")
-            if path.startswith(folder) and spec.match(path.removeprefix(folder) + "/" * is_folder):
-                return Suppression(Reason.GENERATED, Evidence(f"ignores `{path}`", file))
-        return None

@@ -49,7 +49,8 @@ def _coins(project: Project, use: Occurrence) -> bool:
         return False
     if use.region is Region.STRING:
         return use.is_between(_QUOTES, _QUOTES)
-    return use.follows(_DEFINER) or (not use.before.strip() and use.precedes(r"\??: | = |,$"))
+    is_first = not use.before.strip() and use.precedes(r"\??: |,$" if use.before else " = ")
+    return is_first or (use.follows(_DEFINER) and not resolution.is_local(project, use))
 
 
 def _names_it(mention: Occurrence, coined: Occurrence) -> bool:
@@ -60,4 +61,7 @@ def _names_it(mention: Occurrence, coined: Occurrence) -> bool:
         return (
             mention.code_span is not None or re.search(r"[a-z]_[a-z]|[A-Z]_[A-Z]", mention.text) is not None
         )
-    return mention.is_written or mention.document.is_setup or mention.region is coined.region
+    is_alike = mention.region is coined.region and (
+        mention.region is Region.STRING or mention.follows(r"[.:]$")
+    )
+    return mention.is_written or mention.document.is_setup or is_alike

@@ -27,7 +27,8 @@ _RELEASE_HEADING = re.compile(
 _STRUCK = re.compile(r"\s*- \[[xX]\]|.*~~.+~~")
 _ARROW = re.compile(r"[`'\"*)\s]{0,6}(?:→|-+>|⇒)")
 _DISABLED_CODE = re.compile(
-    r"\s*(?:// .*[;{}]|#\s+(?:[\w.]+\(.*\)|[\w.]+ = .+|(?:def|class|if|elif|for|while|with) .*[(.].*:))\s*"
+    r"\s*(?:// .*[;{}]|// +(?:\S+ ){0,3}\w+::\S+\(.*\)"
+    r"|#\s+(?:[\w.]+\(.*\)|[\w.]+ = .+|(?:def|class|if|elif|for|while|with) .*[(.].*:))\s*"
 )
 _IDENTIFIERS = re.compile(r"``.+?``|`[^`]+`|https?://\S+|\S+[/_-]\w\S*|--\S+")
 _ITEM = re.compile(r"[\s#/*]*?(?:[-*+] |\d+\. |\|)")

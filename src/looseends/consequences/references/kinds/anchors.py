@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import string
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -34,7 +35,10 @@ _EMPHASIS = re.compile(r"(?<!\w)(_{1,2})(?=\S)(.+?)\1(?!\w)")
 _INCLUDES = re.compile(
     r"(?m)^\s*(?:--8<--|::: \w+\.|(?:\{[%!]-?|<!-- ?@|\{\{[#<]) ?include|import \w+ from .*\.mdx?)"
 )
+_SITE_ROOTS = """docs doc docs/docs docs/src docs/content docs/docs/content docs/src/content/docs website/docs
+    site/docs content""".split()
 _ANY = "*"
+_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _LABEL = re.compile(r"(?m)^[ \t]*\.\. _`?([^`:\n]+)`?:[ \t]*$|^\(([\w.:-]+)\)=[ \t]*$|^[ \t]+:name: (\S+)$")
 _LABEL_USE = re.compile(r"(?::(?:num)?ref:|\{(?:num)?ref\})`(?:[^`<]*<)?([^`<>]+)>?`")
 
@@ -83,8 +87,10 @@ class Anchors(Kind):
     def may_define(self, document: Document, reference: Reference | None = None) -> bool:
         if reference is None:
             return True
-        text = document.text.lower()
-        return not reference.name.isascii() or any(word[:4] in text for word in words(reference.name)[:1])
+        text = document.text.lower().translate(_PUNCTUATION)
+        return not reference.name.isascii() or any(
+            _letters(word)[:4] in text for word in words(reference.name)[:1]
+        )
 
     def search_terms(self, lost: Definition) -> Sequence[str]:
         """A link names the page, unless it stands in the page itself or leads to the repository's root."""
@@ -130,9 +136,7 @@ class Anchors(Kind):
         if not is_ours or "github.com" in host or any(re.match(r"v?\d", part) for part in parts):
             return None  # a link to one version's docs stays right
         tails = ("/".join(parts[skipped:]) for skipped in range(min(3, len(parts))))
-        paths = (
-            f"{root}/{tail}" for tail in tails for root in ("docs", "doc", "docs/docs", "docs/src") if tail
-        )
+        paths = (f"{root}/{tail}" for tail in tails for root in _SITE_ROOTS if tail)
         return next(
             (path for path in paths if not self.project.tree.files.isdisjoint(_pages_for(path))), None
         )

@@ -81,6 +81,9 @@ class Arguments(Kind):
             return
         if document.path not in files and callee in project.outlines.parsed(document).by_name:
             return  # a test's own function
+        imported = resolution.import_of(project, document, callee)
+        module = re.split(r"\W", imported.module)[-1] if imported else "".join(qualifier[-1:])
+        files = tuple(path for path in files if f"/{module}." in f"/{path}") or files
         is_imported = resolution.import_of(project, document, root) or project.identity.is_named_among([root])
         is_ours = is_imported or is_distinctive(callee) or (callee[0].isupper() and not qualifier)
         doubt = None if is_ours else f"`{callee}` may be another object's method"

@@ -6,12 +6,9 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from looseends.consequences.files.document import Document
-from looseends.consequences.files.tree import folders_of
 from looseends.consequences.references.kind import Reference
 from looseends.consequences.references.kinds.departed_files import FileKind
 from looseends.consequences.references.kinds.site_menus import MenuEntry, entries_in
-from looseends.text.decoding import decode
-from looseends.text.globs import Globs
 
 _PAGES = (".md", ".mdx", ".mdoc", ".rst", ".ipynb", ".qmd", ".txt")
 
@@ -27,7 +24,7 @@ class Navigation(FileKind):
             wanted = list(_wanted(entry))
             page = next(filter(None, map(self._departed.get, wanted)), None)
             if page and not any(one in self._present for one in wanted) and not self._is_claimed(entry):
-                doubt = "the page may now be generated" if self._is_git_ignored(page) else None
+                doubt = "the page may now be generated" if self.project.ignores.suppression(page) else None
                 yield Reference(page, entry.written, doubt=doubt)
 
     @cached_property
@@ -56,13 +53,6 @@ class Navigation(FileKind):
         claim = rf"(?m)^(?:id: *[\"']?{re.escape(name)}|slug: *[\"']?/?{re.escape(text)})[\"']? *$"
         pages = (page for page in tree.holding(name) if page.is_prose and not page.historical)
         return any(page.text.startswith("---") and re.search(claim, page.text[:1000]) for page in pages)
-
-    def _is_git_ignored(self, page: str) -> bool:
-        for folder in (*folders_of(page), ""):
-            text = decode(self.project.tree.snapshot.read(posixpath.join(folder, ".gitignore")) or b"") or ""
-            if Globs(text.splitlines()).match(page.removeprefix(folder).lstrip("/")):
-                return True
-        return False
 
 
 KINDS = (Navigation,)

@@ -67,7 +67,7 @@ class Routes(Kind):
         route = f"the route `{methods} {lost.name}`" if methods.isalpha() else f"the route `{lost.name}`"
         return f"replaced {route} with `{replacement}`" if replacement else f"removed {route}"
 
-    def replacement(self, lost: Definition, successor: Definition) -> str | None:  # type: ignore[override]
+    def replacement(self, lost: Definition, successor: Definition) -> str | None:
         """The lost route is a whole path, and its successor is written relative to the same router."""
         old, new = Part.of(lost), Part.of(successor)
         is_alike = (old.sort, old.owner, old.methods) == (new.sort, new.owner, new.methods)
