@@ -140,3 +140,18 @@ def test_markers_and_options_are_no_dependencies(repo, file, text):
     repo.commit({file: text})
     with open_view(repo.root) as view:
         assert view.project(None, False).identity.dependencies == {"a"}
+
+
+@pytest.mark.parametrize(
+    ("file", "template", "name", "path", "code", "listed"),
+    [
+        ("Cargo.toml", "[dependencies]\n{}", 'left-pad = "1"', "tests/a.rs", "use left_pad::pad;", True),
+        ("package.json", '{{"dependencies": {{{}}}}}', '"pad": "1"', "a.js", "import a from 'pad'", True),
+        ("package.json", '{{"dependencies": {{{}}}}}', '"ts-x1": "1"', ".eslintrc", 'parser: "ts-x1"', True),
+        ("package.json", '{{"dependencies": {{{}}}}}', '"util": "1"', "a.js", "import a from 'util'", False),
+        ("requirements.txt", "{}", "pad", "tests/test_a.py", "import pad", False),
+    ],
+)
+def test_an_import_of_what_is_no_longer_required(repo, file, template, name, path, code, listed):
+    repo.change({file: template.format(name), path: code}, {file: template.format("")})
+    assert list(repo.listed().values()) == [[f"{path}:1"]] * listed

@@ -17,6 +17,7 @@ from looseends.consequences.project import Project
 from looseends.consequences.removal import Mention, Removal, suppressed
 from looseends.consequences.subjects import audience, removed_declarations, shell
 from looseends.consequences.subjects.code_usage import code_occurrences
+from looseends.consequences.subjects.dependency_imports import broken_imports
 from looseends.consequences.subjects.removed_declarations import last_removed, losses_in_source
 from looseends.model.reasons import Reason
 from looseends.model.scan import Evidence, SubjectKind, Suppression
@@ -35,7 +36,7 @@ def find(project: Project) -> Iterator[Removal]:
     events = [event for event in losses if manifests.is_own(event.edit.old_path or "")]
     lost = (term for event in events for term in event.edit.lost)
     terms = set(project.negative_cache.unknown("dependencies", lost))
-    followed = set(filter(project.tree.holding, terms))
+    followed = {term for term in terms if any(map(project.tree.holding, (term, term.replace("-", "_"))))}
     seen = set()
     for event in events:
         for name in _dropped(project, event, followed):
@@ -65,8 +66,10 @@ def _terms(name: str) -> list[str]:
 def _follow(project: Project, removed: removed_declarations.RemovedDeclaration) -> Iterator[Removal]:
     name = removed.declaration.name
     occurrences = list(filter(_is_whole, project.occurrences(name)))
-    alive_at = _still_declared(project, name, occurrences) if occurrences else None
-    if occurrences and (project.thorough or not alive_at):
+    imports = broken_imports(project, removed)
+    alive_at = _still_declared(project, name, occurrences) if occurrences or imports else None
+    alive_at = alive_at or (_still_imported(project, name) if occurrences and not imports else None)
+    if (occurrences or imports) and (project.thorough or not alive_at):
         # A package that was split, as `a` into `a-core`, is still a fair name for its parts.
         replaced = not (removed_declarations.replacement_for(project, removed) or name).startswith(name)
         mentions = [
@@ -75,17 +78,24 @@ def _follow(project: Project, removed: removed_declarations.RemovedDeclaration) 
             else suppressed(occurrence, Reason.NAMESAKE)
             for occurrence in occurrences
         ]
+        mentions += [Mention(occurrence, resolved=True) for occurrence in imports]
         yield removed_declarations.removal_from(project, removed, mentions, alive_at)
 
 
 def _still_declared(project: Project, name: str, occurrences: list[Occurrence]) -> Suppression | None:
-    """Return evidence that the package is still required, or imported as an extra or indirect dependency."""
+    """Return evidence that the package is still required. A section of its settings, `[name]`, is none."""
     if identifiers.folded(name) in project.identity.names:
         return Suppression(Reason.RETURNED, Evidence(f"`{name}` is one of the project's own packages"))
     for occurrence in occurrences:
         manifest = project.identity.manifests.get(occurrence.path)
-        if manifest and manifest.runner not in _TASK_RUNNERS and not occurrence.is_written:
+        is_inert = occurrence.is_written or occurrence.before == "["
+        if manifest and manifest.runner not in _TASK_RUNNERS and not is_inert:
             return Suppression(Reason.RETURNED, occurrence.evidence)
+    return None
+
+
+def _still_imported(project: Project, name: str) -> Suppression | None:
+    """Return evidence that the package is still used, as an extra or an indirect dependency."""
     module = name.lower().replace("-", "_")
     for spelling in dict.fromkeys((name, module, re.sub(r"^python_|^py(?=[a-z]{4})", "", module))):
         for document in project.tree.holding(spelling):
@@ -109,8 +119,9 @@ def _is_needed_by(project: Project, occurrence: Occurrence) -> bool:
         # CI may install a tool that no manifest lists. Only a library that the code dropped is stale.
         name = occurrence.text
         return bool(losses_in_source(project, name)) and not _is_run_by_ci(project, name)
-    is_program = command in _RUNNERS and occurrence.region is not Region.STRING
-    is_run = is_program and occurrence.precedes(r" [-.\w]")
+    is_prefixed = occurrence.follows(r"^\s*\$[({]\w+[)}]$")  # with the folder of an environment
+    is_program = (command in _RUNNERS or is_prefixed) and occurrence.region is not Region.STRING
+    is_run = is_program and occurrence.precedes(r" [-.\w$]")
     return bool(is_run or _INSTALLS.search(command)) and not _is_installed_by_ci(project, occurrence.text)
 
 
