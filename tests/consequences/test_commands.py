@@ -136,10 +136,16 @@ def test_a_script(repo, file, after, before, command):
     assert repo.scan().loops[0].subject_kind == "script"
 
 
-@pytest.mark.parametrize("other", [{"web/Makefile": "lint:\n\truff\n"}, {"rules.mk": "%:\n\tnox -s $@\n"}])
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"Makefile": "include web/Makefile\n", "web/Makefile": "lint:\n\truff\n"},
+        {"rules.mk": "%:\n\tnox -s $@\n"},
+    ],
+)
 def test_a_target_that_another_file_provides(repo, other):
     repo.change({"Makefile": "lint:\n\truff\n", "AGENTS.md": "Run `make lint`."}, {"Makefile": ""} | other)
-    assert repo.withheld() == {"AGENTS.md:1": "returned"}
+    assert repo.listed() == {}
 
 
 def test_a_page_that_defines_the_script_is_about_the_readers_project(repo):

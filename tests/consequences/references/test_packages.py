@@ -1,4 +1,4 @@
-"""In each file, a line that should be listed is in `stale`, and one that should not is in `fine`."""
+"""What manifests define. A `§` marks each line that should be listed."""
 
 import json
 
@@ -7,7 +7,7 @@ import pytest
 
 def check(repo, manifests, edit, stale, fine=None):
     """Replace a text in the first manifest, and expect every line of the stale files that holds a `§`."""
-    path, text = next(iter(manifests.items()))
+    path = next(iter(manifests))
     files = manifests | {name: content.replace("§", "") for name, content in stale.items()} | (fine or {})
     repo.change(files, {path: files[path].replace(*edit, 1)})
     expected = {
@@ -97,8 +97,10 @@ def test_a_feature(repo):
         '[[bench]]\nname = "a"\n§required-features = ["simd"]',
         "cli/Cargo.toml": '[package]\nname = "cli"\n[features]\n§simd = ["core/simd"]\n[dependencies]\n'
         '§core = { path = "../core", features = ["simd"] }\nother = { version = "1", features = ["simd"] }',
-        "core/src/lib.rs": '§#[cfg(all(unix, feature = "simd"))]\nmod a;\n#[cfg(target_feature = "simd")]\nmod b;',
-        "core/README.md": '§Enable the `simd` feature.\n\n```toml\n[dependencies.core]\n§features = ["simd"]\n```',
+        "core/src/lib.rs": '§#[cfg(all(unix, feature = "simd"))]\nmod a;\n'
+        '#[cfg(target_feature = "simd")]\nmod b;',
+        "core/README.md": "§Enable the `simd` feature.\n\n"
+        '```toml\n[dependencies.core]\n§features = ["simd"]\n```',
         "ci.sh": '§cargo test -p core --features "a simd"\ncargo test -p cli -F simd\n'
         "cargo install other --features simd\n§cargo add core -F simd",
     }
@@ -142,6 +144,7 @@ def test_a_script_belongs_to_its_package(repo):
       - run: §cd apps/api && yarn seed
       - run: pnpm -r seed
       - run: turbo run seed
+      - run: §xvfb-run -a pnpm -C apps/api seed
       - run: §turbo run seed --filter=@acme/api
       - run: cd $APP && npm run seed
 """
@@ -207,7 +210,8 @@ def test_a_minimum_python(repo):
                 ".nvmrc": "§v18.19.0",
                 ".tool-versions": "§nodejs 18.1.0",
                 ".gitlab-ci.yml": "§image: node:18-alpine\nuses: actions/setup-node@v4\n§node: [18.x, 20.x]",
-                "README.md": "§You need Node 18 or later.",
+                "README.md": "§You need [Node](https://nodejs.org) 18 or later.",
+                "ci.yml": "§version: [18, 20]\nnode-version: ${{ matrix.version }}\nother: [18]",
             },
         ),
         (
@@ -227,3 +231,9 @@ def test_a_minimum_python(repo):
 )
 def test_other_minimums(repo, path, text, edit, stale):
     check(repo, {path: text}, edit, stale)
+
+
+def test_a_page_about_the_readers_package(repo):
+    fine = {"docs/plugins.md": "Test it after `pip install -e '.[fast_io]'`."}
+    check(repo, {"pyproject.toml": PYPROJECT.partition("all =")[0]}, ("fast_io", "speed"), {}, fine)
+    assert repo.reasons() == {"docs/plugins.md:1": "namesake"}

@@ -92,6 +92,8 @@ class EntryPoints(PackageKind):
         return has_default or folded(name) in self.project.identity.dependencies
 
     def _doubt(self, occurrence: Occurrence) -> str | None:
+        if occurrence.region is Region.SAMPLE and occurrence.follows(r'": ?"$'):
+            return "it is in the reader's own settings, where another package may provide it"
         is_output = occurrence.region is Region.SAMPLE and occurrence.precedes(r" v?\d+\.\d|(?: [a-z]+){4}")
         return "it may be output, and not a command" if is_output else None
 

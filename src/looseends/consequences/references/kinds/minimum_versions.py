@@ -8,9 +8,10 @@ from looseends.consequences.cues import cues as scan_cues
 from looseends.consequences.declarations import manifests
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import Region
-from looseends.consequences.files.roles import Role
+from looseends.consequences.files.roles import Role, role_of
 from looseends.consequences.files.tree import folders_of
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
+from looseends.consequences.references.packages.folders import home_of
 from looseends.consequences.references.packages.package_kind import cues
 from looseends.consequences.references.packages.runtimes import RUNTIMES, Runtime, is_below, versions_in
 from looseends.consequences.subjects import audience
@@ -23,7 +24,6 @@ _OF_SOMETHING_ELSE = (
     r"""(?:setup-\w+|/(?:node|go|python|ruby|php))@v?$|[\w@][-/]node["']: ?["'][\^~>=]*$|using:\W*$"""
     r"|;.*python_version\W*$|[Ll]ib(?:64)?/(?:\w+/)?$"
 )
-_FRONT_PAGES = ("readme", "index", "install", "getting", "quick", "setup", "requirements", "prerequisites")
 
 
 class MinimumVersions(Kind):
@@ -40,18 +40,14 @@ class MinimumVersions(Kind):
                 yield Definition(runtime.name, document.index_at(found.start(1)), found[1])
 
     def references(self, document: Document) -> Iterator[Reference]:
-        is_text = document.is_prose or document.is_setup or not document.suffix
+        is_text = document.is_prose or document.is_setup or document.suffix in ("", "tf", "hcl")
         for runtime, minimums in self._minimums.items() if is_text else ():
-            # A file belongs to the nearest package that has a minimum. One outside them all is for them all.
-            folders = (one for one in (*folders_of(document.path), "") if one in minimums)
-            nearest = next(folders, None)
-            own = {one: minimums[one] for one in minimums if manifests.is_own(f"{one}/setup.py".lstrip("/"))}
-            bounds = own if nearest is None else {nearest: minimums[nearest]}
+            bounds = _bounds(document, minimums)
             for occurrence, version in versions_in(document, runtime):
                 above = {folder for folder in bounds if is_below(runtime.name, version, bounds[folder])}
                 if above and not occurrence.follows(_OF_SOMETHING_ELSE):
-                    scope = tuple(path for path in self._paths if path.rpartition("/")[0] in above)
                     split = "another package here still allows it" if len(above) < len(bounds) else None
+                    scope = self._scope(document, above, minimums)
                     yield Reference(
                         runtime.name, occurrence, scope, version, split or self._doubt(occurrence)
                     )
@@ -75,6 +71,13 @@ class MinimumVersions(Kind):
         minimums = next((found for one, found in self._minimums.items() if one.name == lost.name), {})
         return f"{lost.name} {minimums.get(successor.path.rpartition('/')[0], successor.detail)}"
 
+    def _scope(self, document: Document, folders: set[str], minimums: dict[str, str]) -> tuple[str, ...]:
+        """A package that now inherits its minimum from the workspace may once have had its own."""
+        home = home_of(document.path)
+        inheriting = {path.rpartition("/")[0] for path in self._paths} - minimums.keys()
+        folders = folders | {one for one in inheriting if not home or f"{home}/".startswith(f"{one}/")}
+        return tuple(path for path in self._paths if path.rpartition("/")[0] in folders)
+
     @cached_property
     def _paths(self) -> list[str]:
         return sorted(filter(self.defines, {*self.project.tree.documents, *self.project.history.departures}))
@@ -92,6 +95,8 @@ class MinimumVersions(Kind):
 
     def _doubt(self, occurrence: Occurrence) -> str | None:
         document = occurrence.document
+        if document.name == "runtime.txt":  # Heroku's, and no prose
+            return None
         if not document.is_prose:
             if occurrence.is_written:
                 return "a comment may only tell of that version"
@@ -99,7 +104,7 @@ class MinimumVersions(Kind):
                 "the line may rule that version out" if occurrence.follows(r"(?i)skip|exclude|!=") else None
             )
         is_requirement = any(scan_cues.found("dependency_heading", title) for title in occurrence.headings)
-        is_front = document.name.lower().startswith(_FRONT_PAGES) or document.role is Role.AGENT
+        is_front = cues.found("front_page", document.name) or document.role is Role.AGENT
         is_about_us = is_front or is_requirement or audience.is_for_contributors(occurrence)
         if occurrence.region is Region.SAMPLE:
             is_chosen = occurrence.follows(r"^\W*(?:FROM|conda|mamba|pyenv|nvm|rustup)\b")
@@ -116,6 +121,14 @@ class MinimumVersions(Kind):
 
 
 KINDS = (MinimumVersions,)
+
+
+def _bounds(document: Document, minimums: dict[str, str]) -> dict[str, str]:
+    """A file belongs to the nearest package that has a minimum. One outside them all is for them all."""
+    for folder in (*folders_of(document.path), ""):
+        if folder in minimums:
+            return {folder: minimums[folder]}
+    return {one: minimums[one] for one in minimums if role_of(f"{one}/main.py") is Role.SOURCE}
 
 
 def _is_manifest(runtime: Runtime, path: str) -> bool:

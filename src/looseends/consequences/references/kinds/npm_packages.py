@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.references.kind import Definition, Definitions, Reference, UnreadableError
@@ -39,10 +40,7 @@ class Exports(PackageKind):
                     yield Reference(found[1], occurrence, scope)
 
     def resolve(self, reference: Reference, definitions: Definitions) -> Definition | None:
-        patterns = ((one, *one.name.split("*", 1)) for one in definitions.all if "*" in one.name)
-        name = reference.name
-        matching = (one for one, head, tail in patterns if name.startswith(head) and name.endswith(tail))
-        return definitions.named(name) or next(matching, None)
+        return next((one for one in definitions.all if fnmatchcase(reference.name, one.name)), None)
 
     def may_define(self, document: Document, reference: Reference | None = None) -> bool:
         return reference is None or '"exports"' in document.text

@@ -1,7 +1,7 @@
 """Package scripts, make targets, just recipes, Taskfile tasks and nox sessions, each in its own file."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from looseends.consequences.declarations import manifests
@@ -16,11 +16,12 @@ from looseends.consequences.references.packages.script_calls import Call
 from looseends.model.scan import Subject, SubjectKind
 from looseends.text import identifiers
 
+_PROGRAMS = {"tsc": "typescript", "changeset": "changesets"}  # not named after their packages
+
 
 class Scripts(PackageKind):
     subject_kind, noun = SubjectKind.SCRIPT, "script"
     runner: str
-    calls: Callable[[Document], Iterator[Call]]
 
     def definitions(self, document: Document) -> Iterator[Definition]:
         manifest = manifests.read(document)
@@ -31,7 +32,7 @@ class Scripts(PackageKind):
         )
 
     def references(self, document: Document) -> Iterator[Reference]:
-        for call in type(self).calls(document):
+        for call in script_calls.BY_RUNNER[self.runner](document):
             name = call.name.text
             if self.is_provided(call):
                 continue
@@ -41,7 +42,8 @@ class Scripts(PackageKind):
             if scope is None or set(scope).isdisjoint(holders):
                 yield Reference(name, call.name, scope, doubt=_doubt(call, holders))
         for need in self.prerequisites(document) if self.defines(document.path) else ():
-            yield Reference(need.text, need, self.package_at(document.folder))
+            if not self.is_provided(Call(need)):
+                yield Reference(need.text, need, self.package_at(document.folder))
 
     def subject(self, lost: Definition) -> Subject:
         return Subject(lost.name, self.subject_kind, self.runner)
@@ -74,7 +76,7 @@ class Scripts(PackageKind):
 
 
 class NpmScripts(Scripts):
-    runner, manifest_names, calls = "npm", r"package\.json", script_calls.npm_calls
+    runner, manifest_names = "npm", r"package\.json"
 
     def references(self, document: Document) -> Iterator[Reference]:
         yield from super().references(document)
@@ -86,7 +88,7 @@ class NpmScripts(Scripts):
                 yield Reference(name, place, self.package_named(package))
 
     def scope_of(self, call: Call) -> Scope:
-        if call.package is None:
+        if not call.package:
             return super().scope_of(call)
         name = call.package.strip("{}")
         scoped = [scope for own, scope in self.packages.items() if own.endswith(f"/{name}")]
@@ -103,7 +105,7 @@ class NpmScripts(Scripts):
 
 
 class ComposerScripts(Scripts):
-    runner, manifest_names, calls = "composer", r"composer\.json", script_calls.composer_calls
+    runner, manifest_names = "composer", r"composer\.json"
 
     def prerequisites(self, document: Document) -> Iterator[Occurrence]:
         for found in re.finditer(r'"@([\w:-]+)[" ]', document.text):
@@ -111,7 +113,7 @@ class ComposerScripts(Scripts):
 
 
 class MakeTargets(Scripts):
-    runner, manifest_names, calls = "make", r"(?:GNUm|[mM])akefile|.+\.mk", script_calls.make_calls
+    runner, manifest_names = "make", r"(?:GNUm|[mM])akefile|.+\.mk"
 
     def package_at(self, folder: str | None) -> Scope:
         """A makefile also has the targets of those that it includes."""
@@ -122,16 +124,12 @@ class MakeTargets(Scripts):
             scope if is_whole and not any(re.search(r"(?m)^[-s]?include ", one.text) for one in own) else None
         )
 
-    def references(self, document: Document) -> Iterator[Reference]:
+    def is_provided(self, call: Call) -> bool:
         """A target may also come from a pattern rule or a variable, or be a file."""
-        for reference in super().references(document):
-            rules = (
-                self.current[path].scripts for path in reference.scope or self.current if path in self.current
-            )
-            is_made = any(_matches(rule, reference.name) for listed in rules for rule in listed)
-            is_file = joined(document.folder, reference.name) in self.project.tree.files
-            if not (is_made or is_file):
-                yield reference
+        name = call.name.text
+        paths = self.current.keys() & (self.scope_of(call) or self.current)
+        is_made = any(_matches(rule, name) for path in paths for rule in self.current[path].scripts)
+        return is_made or joined(call.name.document.folder, name) in self.project.tree.files
 
     def prerequisites(self, document: Document) -> Iterator[Occurrence]:
         for rule in re.finditer(
@@ -142,7 +140,7 @@ class MakeTargets(Scripts):
 
 
 class JustRecipes(Scripts):
-    runner, manifest_names, calls = "just", r"\.?[jJ]ustfile|.+\.just", script_calls.just_calls
+    runner, manifest_names = "just", r"\.?[jJ]ustfile|.+\.just"
 
     def package_at(self, folder: str | None) -> Scope:
         return None if any(path.endswith(".just") for path in self.current) else super().package_at(folder)
@@ -154,7 +152,7 @@ class JustRecipes(Scripts):
 
 
 class Tasks(Scripts):
-    runner, manifest_names, calls = "task", r"[tT]askfile(?:\.dist)?\.ya?ml", script_calls.task_calls
+    runner, manifest_names = "task", r"[tT]askfile(?:\.dist)?\.ya?ml"
 
     def prerequisites(self, document: Document) -> Iterator[Occurrence]:
         entries = (one for one in entries_of(document) or () if one.value and len(one.path) > 2)
@@ -162,11 +160,10 @@ class Tasks(Scripts):
 
 
 class NoxSessions(Scripts):
-    runner, manifest_names, calls = "nox", r"noxfile\.py", script_calls.nox_calls
+    runner, manifest_names = "nox", r"noxfile\.py"
 
 
 KINDS = (NpmScripts, ComposerScripts, MakeTargets, JustRecipes, Tasks, NoxSessions)
-_PROGRAMS = {"tsc": "typescript", "changeset": "changesets"}  # not named after their packages
 
 
 def _matches(rule: str, name: str) -> bool:

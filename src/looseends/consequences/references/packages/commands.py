@@ -74,7 +74,7 @@ def is_run(program: Occurrence) -> bool:
     """Whether a word that may be plain English, such as `make`, is a program here."""
     if not shell.is_command_like(program):
         return False
-    return not words_before(program) or (len(shell.words_before(program)) < 2)
+    return len(words_before(program)) < 2
 
 
 def words_before(program: Occurrence) -> list[str]:

@@ -69,8 +69,8 @@ RUNTIMES = (
         (".java-version",),
     ),
 )
-_SUFFIX = r"(?:[-_. ]?(?:versions?|ver|image|tag|matrix))?"
-_GAP = r"""(?:[ \t:=@+_*`"'|(\[\]≥^~-]|>=|&gt;=|%[23][0-9A-F]|%E2%89%A5){0,10}v?"""
+_SUFFIX = r"(?:\]\([^()\s]{1,200}\))?(?:[-_. ]?(?:versions?|ver|image|tag|matrix))?"
+_GAP = r"""(?:[ \t:?=@+_*`"'|(\[\]≥^~-]|>=|&gt;=|%[23][0-9A-F]|%E2%89%A5){0,10}v?"""
 _LIST = (
     r"""["']?[ \t]*[:=][ \t]*(?:[\[(][^\])]{0,400}|"""
     r"\|?(?:[ \t]*\r?\n[ \t]*[-#\d][^\n:]{0,80}(?=\n|\Z)){1,40})"
@@ -90,7 +90,11 @@ def versions_in(document: Document, runtime: Runtime) -> Iterator[tuple[Occurren
     text = document.text
     whole = [(0, len(text))] if document.name in runtime.version_files else []
     stretches = whole or [found.span("versions") for found in _labelled(runtime).finditer(text)]
-    for start, end in stretches:
+    if "matrix." in text:  # a matrix may call its versions anything
+        chosen = rf"(?:{runtime.labels}){_SUFFIX}: *\W{{3,5}}matrix\.([\w-]+)"
+        for key in set(re.findall(chosen, text)):
+            stretches += [found.span(1) for found in re.finditer(rf"(?<![\w-]){key}({_LIST})", text)]
+    for start, end in dict.fromkeys(stretches):
         for found in _version(runtime).finditer(text[start:end]):
             yield _word(document, start + found.start(1), start + found.end()), found[1]
     for tags in re.finditer(_TAGS, text) if runtime.name == "Python" else ():
@@ -123,5 +127,5 @@ def _version(runtime: Runtime) -> re.Pattern[str]:
 def _labelled(runtime: Runtime) -> re.Pattern[str]:
     one = rf"(?:{runtime.version})(?:\.[\dx]+)*(?!\d)"
     joint = rf"""(?:[ ,/|`"'*–-]|%20|%7C|{cues.source("version_joint")}){{1,8}}v?"""
-    run = rf"(?:{cues.source('version_link')})?{_GAP}{one}(?:{joint}{one}){{0,12}}"
+    run = rf"(?:{cues.source('version_link')}| = \{{ ?version)?{_GAP}{one}(?:{joint}{one}){{0,12}}"
     return re.compile(rf"(?<![a-z\d])(?:{runtime.labels}){_SUFFIX}(?P<versions>{_LIST}|{run})", re.IGNORECASE)

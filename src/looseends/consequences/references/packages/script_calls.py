@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.references.packages.commands import Command, commands_in, is_run
+from looseends.consequences.subjects import shell
 
 _NAME = re.compile(r"[A-Za-z_](?:[\w:./-]*\w)?")
 _NPM_FOLDERS = ("-C", "--prefix", "--dir", "--cwd")
@@ -27,13 +28,13 @@ class Call(NamedTuple):
     name: Occurrence
     folders: Sequence[str] = ()
     """Where its options send the command."""
-    package: str | None = None
+    package: str = ""
     """The name, path or pattern by which it selects workspace packages."""
     may_be_a_program: bool = False
     """Without a script of the name, yarn, pnpm and bun run a dependency's program."""
 
 
-def npm_calls(document: Document) -> Iterator[Call]:
+def _npm(document: Document) -> Iterator[Call]:
     for command in commands_in(document, "npm", "pnpm", "yarn", "bun"):
         yield from _package_manager(command)
     for command in commands_in(document, *_SEQUENCERS):
@@ -49,7 +50,7 @@ def npm_calls(document: Document) -> Iterator[Call]:
                 yield Call(Occurrence(document, argument.start + found.start(1), argument.end))
 
 
-def composer_calls(document: Document) -> Iterator[Call]:
+def _composer(document: Document) -> Iterator[Call]:
     for command in commands_in(document, "composer"):
         words = command.operands(("-d", "--working-dir"))
         says_run = bool(words) and words[0].text in _RUN
@@ -58,7 +59,7 @@ def composer_calls(document: Document) -> Iterator[Call]:
                 yield Call(name, _texts(command, "-d", "--working-dir"))
 
 
-def make_calls(document: Document) -> Iterator[Call]:
+def _make(document: Document) -> Iterator[Call]:
     for command in commands_in(document, "make", "gmake", "MAKE"):
         files = [path.rpartition("/")[0] or "." for path in _texts(command, "-f", "--file")]
         folders = [*_texts(command, "-C", "--directory"), *files]
@@ -66,7 +67,7 @@ def make_calls(document: Document) -> Iterator[Call]:
         yield from (Call(name, folders) for name in _leading(command, targets))
 
 
-def just_calls(document: Document) -> Iterator[Call]:
+def _just(document: Document) -> Iterator[Call]:
     """The words after a recipe may be its arguments."""
     for command in commands_in(document, "just"):
         files = [path.rpartition("/")[0] or "." for path in _texts(command, "-f", "--justfile")]
@@ -74,13 +75,13 @@ def just_calls(document: Document) -> Iterator[Call]:
         yield from (Call(name, files) for name in _leading(command, recipes))
 
 
-def task_calls(document: Document) -> Iterator[Call]:
+def _task(document: Document) -> Iterator[Call]:
     for command in commands_in(document, "task"):
         tasks = command.operands(("-d", "--dir", "-t", "--taskfile"))
         yield from (Call(name, _texts(command, "-d", "--dir")) for name in _leading(command, tasks))
 
 
-def nox_calls(document: Document) -> Iterator[Call]:
+def _nox(document: Document) -> Iterator[Call]:
     for command in commands_in(document, "nox"):
         for first in command.values("-s", "-e", "--session", "--sessions"):
             rest = command.arguments[command.arguments.index(first) :]
@@ -99,11 +100,13 @@ def _package_manager(command: Command) -> Iterator[Call]:
         return
     if not says_run:
         is_own = name.text in _BUILT_IN or (program == "bun" and name.text in _BUN_BUILT_IN)
-        if is_own or (program == "npm" and name.text not in _NPM_SHORTHANDS) or not is_run(command.program):
+        is_argument = command.program.follows(r"\b(?:install|add|enable|i) [^;&|`]*$")
+        is_own = is_own or (program == "npm" and name.text not in _NPM_SHORTHANDS)
+        if is_own or is_argument or not shell.is_command_like(command.program):
             return
     packages = ["*"] if command.has(*_NPM_EVERYWHERE, "workspaces") else _texts(command, *selectors)
     folders = ["/"] if program == "pnpm" and command.has("-w") else _texts(command, *_NPM_FOLDERS)
-    for package in packages or [None]:
+    for package in packages or [""]:
         yield Call(name, folders, package, may_be_a_program=program != "npm")
 
 
@@ -137,3 +140,6 @@ def _script(word: Occurrence) -> Occurrence | None:
 
 def _texts(command: Command, *options: str) -> list[str]:
     return [value.text for value in command.values(*options)]
+
+
+BY_RUNNER = {"npm": _npm, "composer": _composer, "make": _make, "just": _just, "task": _task, "nox": _nox}
