@@ -91,7 +91,7 @@ OUTLINES = {
         enum class Level { LOW }
         """,
         """Handle Store Store.path Store(path) Store(mode) Store(seed) Store.LIMIT Store.load load(wait) shout
-        Level Level.LOW""",
+        String.shout Level Level.LOW""",
     ),
     "swift": (
         """struct Store: Base {
@@ -162,7 +162,7 @@ def test_comments_and_strings(path, code, comments, strings):
 
 
 ROLES = {
-    "TEST": """lib/store_spec.rb src/StoreTests.cs Acme.Tests/Helper.cs AcmeTests.Lib/Helper.cs Tests/A/B.swift
+    "TEST": """lib/a_spec.rb src/StoreTests.cs Acme.Tests/Helper.cs AcmeTests.Lib/Helper.cs Tests/A/B.swift
         AppUITests/A.swift a/src/commonTest/kotlin/A.kt ci/smoke.bats src/StoreTest.php""",
     "CONFIG": """Package.swift src/Acme.csproj A.Tests/A.csproj Directory.Build.props meson.build
         cmake/flags.cmake a.podspec build.gradle.kts phpunit.xml.dist Gemfile pom.xml""",
@@ -248,6 +248,16 @@ NOT_CALLERS = {
         "Store.cs",
         "class Store {\n-  void LoadCorpus() {}\n}",
         {"App.cs": "class App { void Run() { client.LoadCorpus(); Other.LoadCorpus(); } }"},
+    ),
+    "a module of that name": (
+        "Sources/Spec.swift",
+        "struct Stay {}\n-struct CorpusLoader {}",
+        {"Sources/App.swift": "import CorpusLoader"},
+    ),
+    "what every class has": (
+        "lib/store.rb",
+        "class Store\n-  def self.new; end\nend",
+        {"lib/app.rb": "Store.new"},
     ),
     "a wrapper": (
         "store.hpp",

@@ -47,17 +47,21 @@ def parse(text: str, language: Language) -> Parsed:
     if language.unparsed:
         text = re.sub(language.unparsed, lambda match: " " * len(match[0]), text)
     tree = parser.parse(text.encode(errors="replace"))
-    imports = []
+    imports, extensions = [], []
     aliases: set[int] = set()  # `const x = require(...)` also looks like a variable
     marks: list[tuple[str, Node]] = []
     for _, captures in QueryCursor(query).matches(tree.root_node):
         if "module" in captures or "path" in captures:
             aliases.update(node.start_byte for node in captures.get("alias", ()))
             imports.append(_import({key: _text(nodes[0]) for key, nodes in captures.items()}))
+        elif "extension" in captures:
+            [name], [owner] = captures["extension"], captures["extended"]
+            line = name.start_point[0]
+            extensions.append(Declaration(_text(name), SubjectKind.SYMBOL, _type_name(owner), line, line))
         else:
             marks += [(key, node) for key, nodes in captures.items() for node in nodes]
     marks.sort(key=lambda mark: (mark[1].start_byte, -mark[1].end_byte))
-    declarations = _from_environment(marks)
+    declarations = extensions + _from_environment(marks)
     heirs: dict[str, list[str]] = {}
     for mark, node, scopes in _with_scopes(marks, language):
         if mark == "inherits" and scopes:

@@ -84,7 +84,7 @@ def _is_bound_in_a_namespace(
         return False
     if occurrence.precedes(r"\s*(?:=[^=>]|:[^:])") and occurrence.follows(r"(?:^|[(,])\s*$"):
         return callee_of(occurrence) in owners
-    return shared_namespace.is_bound(project, occurrence, old)
+    return shared_namespace.is_bound(project, occurrence, owners, old)
 
 
 def _is_bound_by_imports(

@@ -42,18 +42,37 @@ def is_own_namespace(project: Project, namespace: str) -> bool:
     return bool(folder) and any(path.endswith(f"/{folder}") for path in departed)
 
 
-def is_bound(project: Project, occurrence: Occurrence, old: Document) -> bool:
+def is_recent(removal: Event) -> bool:
+    return removal.change.age <= _RECENT
+
+
+def may_have_become_a_dependency(removal: Event) -> bool:
+    """Whether a file was deleted by a change that also edited the build."""
+    edits = removal.change.edits
+    return removal.edit.new_path is None and any(is_build_file(edit.new_path or "") for edit in edits)
+
+
+def is_bound(project: Project, occurrence: Occurrence, owners: frozenset[str], old: Document) -> bool:
     """Whether the code refers to a symbol that `old` declared, and that no source file declares now."""
     name, language, old_language = occurrence.text, language_of(occurrence.document), language_of(old)
     if not (language and old_language and language.namespace == old_language.namespace):
         return False
     event = next((one for one in project.history.losses.get(name, ()) if one.edit.old_blob == old.blob), None)
-    if event is None or event.change.age > _RECENT or name in old_language.builtins:
+    if event is None or not is_recent(event) or name in old_language.builtins:
+        return False
+    if _names_a_namespace(occurrence, language):
         return False
     declarations = project.outlines.parsed(old).by_name.get(name, ())
     symbols = (one for one in declarations if one.kind is SubjectKind.SYMBOL)
-    uses = (_Use(project, occurrence, language, event, old, symbol) for symbol in symbols)
+    uses = (_Use(project, occurrence, language, event, old, symbol, owners) for symbol in symbols)
     return any(use.fits_the_declaration() and not use.may_be_supplied_elsewhere() for use in uses)
+
+
+def _names_a_namespace(occurrence: Occurrence, language: Language) -> bool:
+    """Whether this is a module or a namespace, which often has the name that a type had."""
+    keywords = "import" if language.namespace == "swift" else "package|namespace|using"
+    is_statement = occurrence.follows(rf"\b(?:{keywords}) [\w.\\]*$") and not occurrence.precedes(" ?[=(]")
+    return is_statement or occurrence.after.startswith("\\")
 
 
 @dataclass(frozen=True)
@@ -64,6 +83,8 @@ class _Use:
     removal: Event
     old: Document
     symbol: Declaration
+    owners: frozenset[str]
+    """Every type that lost the name in that change."""
 
     def fits_the_declaration(self) -> bool:
         """Whether this is how one would reach the symbol."""
@@ -72,12 +93,14 @@ class _Use:
             return True
         if not identifiers.is_distinctive(self.symbol.name):
             return False
+        if found := self.project.outlines.parsed(self.occurrence.document).imported.get(self.symbol.name):
+            return found.module.removesuffix(f".{self.symbol.scope}") in self.old.code
         return self._fits_after(access[1] or "", access[2]) if access else self._fits_bare()
 
     def may_be_supplied_elsewhere(self) -> bool:
+        if may_have_become_a_dependency(self.removal):
+            return True
         after = self.project.after(self.removal)
-        if after is None and any(is_build_file(edit.new_path or "") for edit in self.removal.change.edits):
-            return True  # the file may have made way for a dependency
         if after is not None and self.project.outlines.parsed(after).has_wildcard:
             return True
         return self._may_be_inherited() or self._is_declared_anywhere() or self._wrapped_a_namesake()
@@ -119,9 +142,13 @@ class _Use:
         return len(identifiers.parts(self.symbol.name)) >= _UNMISTAKABLE or self._names_its_owner()
 
     def _names_its_owner(self) -> bool:
-        document, owner = self.occurrence.document, self.symbol.scope
-        is_its_test = identifiers.folded(owner) in identifiers.folded(document.stem)
-        return is_its_test or identifiers.contains(document.code, owner)
+        """Whether the file names an owner, or is named after one, as a test is."""
+        document = self.occurrence.document
+        stem = identifiers.folded(document.stem)
+        return any(
+            identifiers.folded(owner) in stem or identifiers.contains(document.code, owner)
+            for owner in self.owners
+        )
 
     def _may_be_inherited(self) -> bool:
         first = self.symbol.first
@@ -130,11 +157,8 @@ class _Use:
             return True
         if self.language.marks_overrides or not self.symbol.scope:
             return False
-        files = filter(None, (self.old, self.project.after(self.removal)))
-        parents = {
-            p for one in files for p in self.project.outlines.parsed(one).heirs.get(self.symbol.scope, ())
-        }
-        return _has_outsider(self.project, parents)
+        heirs = self.project.outlines.parsed(self.project.after(self.removal) or self.old).heirs
+        return _has_outsider(self.project, set(heirs.get(self.symbol.scope, ())))
 
     def _is_declared_anywhere(self) -> bool:
         """Whether a test's helper or an example has the name."""
@@ -148,7 +172,7 @@ class _Use:
         body = "\n".join(self.old.lines[first : last + 1]).partition(name)[2]
         passes_on = re.search(rf"(?<!self)(?<!this)(?:\.|->|::){re.escape(name)}\b", body)
         guard = re.search(rf"(?:ifndef |_exists\(.|defined\??\(.?){re.escape(name)}\b", self.old.code)
-        return bool(passes_on or guard)
+        return bool(guard or (passes_on and len(self.owners) < 2))  # with two, one called the other
 
 
 def _has_outsider(project: Project, types: set[str]) -> bool:

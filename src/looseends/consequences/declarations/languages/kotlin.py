@@ -20,6 +20,9 @@ KOTLIN = Language(
     [(primary_constructor) (secondary_constructor) (anonymous_initializer) (lambda_literal) (getter) (setter)]
       @function
     (property_declaration (variable_declaration (identifier) @variable))
+    (source_file (function_declaration (user_type) @extended . name: (_) @extension))
+    (source_file
+      (property_declaration (user_type) @extended . (variable_declaration (identifier) @extension)))
     (enum_entry (identifier) @symbol)
     (class_parameter ["val" "var"] . (identifier) @member)
     (class_parameter (identifier) @parameter . ":")

@@ -12,6 +12,7 @@ class Language:
     @member     a name that belongs to the nearest @type, even inside a function
     @parameter  a name that belongs to the nearest @function
     @function, @type   the nodes that open a scope
+    @extension, @extended   a name that is declared outside a type and used as its member, and the type
     @inherits   the name of a type from which the nearest @type has members
     @module, @imported, @alias   one import; without @imported, the module itself is bound
     @path       in place of @module, where the grammar has one node for the module and the name

@@ -19,8 +19,10 @@ RUBY = Language(
     (class name: (_) @symbol) @type
     (module name: (_) @symbol) @type
     (superclass (_) @inherits)
-    (method name: (_) @symbol) @function
-    (singleton_method name: (_) @symbol) @function
+    [(method) (singleton_method)] @function
+    ; Every object or class has these, whether it defines them or not.
+    (method name: (_) @symbol (#not-match? @symbol "^(new|to_s|inspect|hash|dup|clone|freeze|send|class)$"))
+    (singleton_method name: (_) @symbol (#not-match? @symbol "^(new|name|to_s|inspect|included|inherited)$"))
     (assignment left: [(constant) (scope_resolution)] @symbol)
     (operator_assignment left: (constant) @symbol)
     (alias name: (_) @symbol)

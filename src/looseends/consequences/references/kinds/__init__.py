@@ -27,6 +27,8 @@ _MODULES = {
     "routes": _CODE,
     "settings_keys": rf"{_CODE}|schema[^/]*\.json$",
     "qualified_names": _CODE,
+    "packaged_names": r"\.(?:java|kt|cs|php)$",
+    "argument_labels": r"\.(?:swift|kt|cs|php)$",
 }
 
 
