@@ -32,8 +32,8 @@ _MODULES = {
     "routes": _CODE,
     "settings_keys": rf"{_CODE}|[sS]chema.*\.json$",
     "qualified_names": _CODE,
-    "namespaces": r"\.(?:java|kt|php|cs)$",
     "arguments": r"\.(?:py|kt|php|cs|rb|swift)$",
+    "packaged_names": r"\.(?:java|kt|cs|php)$",
 }
 
 
