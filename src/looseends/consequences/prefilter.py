@@ -18,9 +18,12 @@ from looseends.git.patches import FilePatch
 from looseends.text.identifiers import terms
 
 # A comment, a docstring's run of plain words, or a line so long that it is minified.
-_NOT_CODE = re.compile(rb"[ \t]*+(?:#[ :]|/[/*]|\* |(?:[A-Za-z]++,? ){5}|.{1000})")
+_NOT_CODE = re.compile(
+    rb"[ \t]*+(?:#(?! *define )[ :]|/[/*]|\* |.{1000}"
+    rb"|(?!(?:public|private|protected|internal|static|final|abstract|export) )(?:[A-Za-z]++,? ){5})"
+)
 _NAME = re.compile(rb"-{0,2}[A-Za-z_][\w.-]{1,78}\w")
-_DECLARED = re.compile(rb"(?:def|func|function|fn)( \w+)")
+_DECLARED = re.compile(rb"(?:def|fun|func|function|fn)( \w+)")
 _ANCHOR = re.compile(rb"^ {0,3}(?:#|\.\. _|[=-]{3}|\(\S+\)=)|\b(?:id|name)[=:]|\{:? ?#|^[^\n.,:]{1,60}$")
 _ROUTE = re.compile(rb"""["'`](?:[A-Z]+ )?/""")
 _WARNING_STEMS = (b"eprecat", b"removed", b"renamed", b"no longer")

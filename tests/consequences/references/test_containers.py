@@ -1,7 +1,7 @@
 import pytest
 
 from looseends.consequences.files.document import Document
-from looseends.consequences.references.kinds.docker_builds import settings_in
+from looseends.consequences.references.kinds.containers.builds import settings_in
 
 COMPOSE = """
     services:

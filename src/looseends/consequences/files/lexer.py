@@ -42,7 +42,8 @@ def _heredoc(opener: str) -> str:
 _QUOTED = _quoted('"') + "|" + _quoted("'")
 _BLOCK = r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 _SLASHES = rf"//[^\n]*|{_BLOCK}"
-_COMMENT_OPENERS = ("#", "/", "-", "<!", "{", "=")
+_REGEX = r"/(?:(?<=[(,=:!\[]/)|(?<=[,=:&|?] /))(?![/*>])(?:[^/\\\n]|\\.){1,200}+/"  # it may hold a quote
+_COMMENT_OPENERS = ("#", "//", "/*", "-", "<!", "{", "=")
 
 
 class Syntax(Enum):
@@ -54,7 +55,7 @@ class Syntax(Enum):
     CSHARP = (_SLASHES, _triple('"'), r'@\$?"(?:[^"]++|"")*+"?', _QUOTED)
     PHP = (rf"{_SLASHES}|#(?!\[)(?<!\S#)[^\n]*", _heredoc("<<<"), _QUOTED)
     RUBY = (r"#(?<!\S#)(?!\{)[^\n]*|=begin(?<!.=begin)(?:.*+\n(?!=end))*+.*", _heredoc("<<[~-]"), _QUOTED)
-    JAVASCRIPT = (_SLASHES, _quoted("`", ""), _QUOTED, r"\\.")  # \/ in a regex opens no comment
+    JAVASCRIPT = (_SLASHES, _quoted("`", ""), _QUOTED, _REGEX, r"\\.")  # \/ in a regex opens no comment
     GO = (_SLASHES, r"`[^`]*+`", _QUOTED)
     RUST = (_SLASHES, r'r#"(?:[^"]++|"(?!#))*+"#', r"""'\\?"'""", _quoted('"', ""))
     HASH = (r"#(?<!\S#)[^\n]*", _QUOTED)

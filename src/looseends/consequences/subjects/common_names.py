@@ -27,7 +27,7 @@ _VARIABLES = frozenset(
     SERVER_NAME""".split()
 )
 _VARIABLE_PREFIXES = frozenset(
-    """anthropic aws azure cargo conda django docker gh git github google java kubernetes lc ld
+    """anthropic aws azure bundle cargo conda django docker gh git github google java kubernetes lc ld
     mariadb mysql node npm openai otel pip postgres pytest
     rust ssh ssl travis uv xdg""".split()
 )

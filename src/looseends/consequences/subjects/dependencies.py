@@ -14,7 +14,7 @@ from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role
 from looseends.consequences.history import Event
 from looseends.consequences.project import Project
-from looseends.consequences.removal import Mention, Removal, suppressed
+from looseends.consequences.removal import Mention, Removal
 from looseends.consequences.subjects import audience, removed_declarations, shell
 from looseends.consequences.subjects.code_usage import code_occurrences
 from looseends.consequences.subjects.dependency_imports import broken_imports
@@ -26,8 +26,9 @@ from looseends.text.sentences import last_sentence
 
 _INSTALLS = re.compile(r"\b(?:pip3?|npm|pnpm|yarn|cargo|go|gem|uv|poetry|bun) (?:install|add|get|i)\b")
 _RUNNERS = ("", "npx", "python -m", "uv run", "poetry run", "yarn", "pnpm")
-_IMPORTS = re.compile(r"import|require|\bfrom\b|\buse\b|\bid:")
+_IMPORTS = re.compile(r"import|require|\bfrom\b|\bus(?:e|ing)\b|\bid:")
 _CATALOGUE = re.compile(r"(?i)ecosystem|third.party|plugins\.|awesome|resources|alternativ")
+_ELSEWHERE = "the package may be installed in some other way"
 _TASK_RUNNERS = ("make", "just", "task", "nox")
 
 
@@ -75,11 +76,23 @@ def _follow(project: Project, removed: removed_declarations.RemovedDeclaration) 
         mentions = [
             Mention(occurrence)
             if _is_needed_by(project, occurrence) or _is_claimed(project, occurrence, replaced)
-            else suppressed(occurrence, Reason.NAMESAKE)
+            else _unproven(occurrence)
             for occurrence in occurrences
         ]
         mentions += [Mention(occurrence, resolved=True) for occurrence in imports]
         yield removed_declarations.removal_from(project, removed, mentions, alive_at)
+
+
+def _unproven(occurrence: Occurrence) -> Mention:
+    """A line that configures, imports or links to the package is in doubt. Any other only has its name."""
+    is_import = occurrence.region in (Region.CODE, Region.STRING) and _IMPORTS.search(occurrence.before)
+    is_set_off = occurrence.region is Region.PROSE and (
+        occurrence.code_span or occurrence.before.endswith("[")
+    )
+    is_used = occurrence.is_live_setup or is_import or (is_set_off and not _CATALOGUE.search(occurrence.path))
+    return Mention(
+        occurrence, Suppression(Reason.NAMESAKE, occurrence.evidence, _ELSEWHERE if is_used else None)
+    )
 
 
 def _still_declared(project: Project, name: str, occurrences: list[Occurrence]) -> Suppression | None:
@@ -102,7 +115,9 @@ def _still_imported(project: Project, name: str) -> Suppression | None:
             is_code = document.role in (Role.SOURCE, Role.TEST) or document.name == ".pre-commit-config.yaml"
             uses = code_occurrences(document, spelling) if is_code and not document.historical else ()
             if use := next((s for s in uses if _IMPORTS.search(s.before) or s.after.startswith("::")), None):
-                return Suppression(Reason.RETURNED, use.evidence)
+                return Suppression(
+                    Reason.RETURNED, use.evidence, _ELSEWHERE if use.role is Role.TEST else None
+                )
     return None
 
 

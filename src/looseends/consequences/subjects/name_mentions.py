@@ -6,8 +6,9 @@ from itertools import groupby
 
 from looseends.consequences.cues import cues
 from looseends.consequences.declarations import manifests
+from looseends.consequences.declarations.outline import language_of
 from looseends.consequences.files.document import Occurrence
-from looseends.consequences.files.lexer import Region, Syntax
+from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role
 from looseends.consequences.project import Project
 from looseends.consequences.removal import Mention
@@ -26,9 +27,10 @@ from looseends.text import identifiers
 _JOINED_BEFORE = re.compile(
     r"(?:[\w)][-/#]|[/@\\]|--|\?|^\.\. _?|:ref:`[^`]*|https?://[^\s)>\]]*|\]\([^\s)]*)$"
 )
-_JOINED_AFTER = re.compile(r"[-/@]\w|\.[a-z]{1,4}\b(?![(.])|\*(?!\*)")
+_JOINED_AFTER = re.compile(r"[-/@]\w|\.(?:[a-z]{1,4}|swift)\b(?![(.])|\*(?!\*)")
 _DEFINER = re.compile(
-    r"\b(?:def|class|function\*?|func|fn|struct|enum|trait|interface|type|const|let|mut|var|for|mod) +$"
+    r"\b(?:def|class|function\*?|func|fn|struct|enum|trait|interface|type|const|let|mut|var|for|mod"
+    r"|auto|val) +$"
     r"|\b(?:import|with|except|use) .* as +$"
 )
 _ASSIGNMENT = re.compile(r"\s*(?::[\w\[\], .]+)?:?=[^=>]")
@@ -249,8 +251,9 @@ def argument_of_another_function(use: NameUse) -> bool:
 
 @_ONE_PLACE.withhold(Reason.NAMESAKE)
 def passed_by_position(use: NameUse) -> bool:
-    """Outside Python, callers never write a parameter's name, so renaming one leaves a manual right."""
-    if use.kind is not SubjectKind.PARAMETER or use.removed.document.syntax is Syntax.PYTHON:
+    """Where callers never write a parameter's name, renaming one leaves a manual right."""
+    language = language_of(use.removed.document)
+    if use.kind is not SubjectKind.PARAMETER or (language and language.names_arguments):
         return False
     is_option = use.occurrence.precedes(r"\??:")
     is_documented = use.in_old_file and (use.occurrence.code_span or "param" in use.occurrence.before)

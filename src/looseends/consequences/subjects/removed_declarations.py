@@ -76,7 +76,7 @@ def removal_from(
     if scope and kind in _PARSED_KINDS:
         thing += f" of `{scope}`"
     return Removal(
-        subject=Subject(name, kind, scope if kind is SubjectKind.SCRIPT else ""),
+        subject=Subject(name, kind),
         cause=removed.event,
         statement=f"replaced {thing} with `{replacement}`" if replacement else f"{verb} {thing}",
         mentions=mentions,

@@ -13,27 +13,27 @@ _GONE = r"^-"
 
 # A stop has no time to import them all. Each is loaded only if a changed path matches its pattern.
 _MODULES = {
-    "anchors": r"\.(?:mdx?|markdown|rst)$",
-    "navigation": _GONE,
-    "path_patterns": _GONE,
-    "ci_jobs": r"(?:workflows/.*|action)\.ya?ml$",
-    "ci_inputs": r"(?:workflows/.*|action)\.ya?ml$",
-    "gitlab_ci": _YAML,
-    "pipelines": r"(?:circleci|azure-pipelines|buildkite|drone|woodpecker|cloudbuild).*\.ya?ml$",
-    "compose": r"compose.*\.ya?ml$",
-    "dockerfiles": r"(?i)(?:docker|container)file[^/]*$",
-    "python_packaging": r"(?:pyproject\.toml|setup\.cfg|setup\.py)$",
-    "cargo_features": r"Cargo\.toml$",
-    "npm_packages": r"package\.json$",
-    "entry_points": r"(?:pyproject\.toml|setup\.cfg|setup\.py|package\.json|Cargo\.toml)$",
-    "scripts": r"(?i)(?:(?:package|composer)\.json|makefile|\.mk|just(?:file)?|taskfile.*|noxfile\.py)$",
-    "minimum_versions": r"(?:\.toml|setup\.(?:cfg|py)|(?:package|composer)\.json|go\.mod|\.gemspec|pom\.xml"
+    "docs.anchors": r"\.(?:mdx?|markdown|rst)$",
+    "docs.navigation": _GONE,
+    "ci.path_patterns": _GONE,
+    "ci.jobs": r"(?:workflows/.*|action)\.ya?ml$",
+    "ci.inputs": r"(?:workflows/.*|action)\.ya?ml$",
+    "ci.gitlab": _YAML,
+    "ci.pipelines": r"(?:circleci|azure-pipelines|buildkite|drone|woodpecker|cloudbuild).*\.ya?ml$",
+    "containers.compose": r"compose.*\.ya?ml$",
+    "containers.dockerfiles": r"(?i)(?:docker|container)file[^/]*$",
+    "packages.extras": r"(?:pyproject\.toml|setup\.cfg|setup\.py)$",
+    "packages.cargo_features": r"Cargo\.toml$",
+    "packages.npm_exports": r"package\.json$",
+    "packages.entry_points": r"(?:pyproject\.toml|setup\.cfg|setup\.py|package\.json|Cargo\.toml)$",
+    "packages.scripts": r"(?i)(?:(?:package|composer)\.json|makefile|\.mk|just(?:file)?|taskfile.*|noxfile\.py)$",
+    "packages.minimum_versions": r"(?:\.toml|setup\.(?:cfg|py)|(?:package|composer)\.json|go\.mod|\.gemspec|pom\.xml"
     r"|\.gradle(?:\.kts)?)$",
     "routes": _CODE,
     "settings_keys": rf"{_CODE}|[sS]chema.*\.json$",
-    "qualified_names": _CODE,
-    "arguments": r"\.(?:py|kt|php|cs|rb|swift)$",
-    "packaged_names": r"\.(?:java|kt|cs|php)$",
+    "code.qualified_names": _CODE,
+    "code.arguments": r"\.(?:py|kt|php|cs|rb|swift)$",
+    "code.packaged_names": r"\.(?:java|kt|cs|php)$",
 }
 
 

@@ -11,9 +11,9 @@ from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role, role_of
 from looseends.consequences.files.tree import folders_of
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
-from looseends.consequences.references.packages.folders import home_of
-from looseends.consequences.references.packages.package_kind import cues
-from looseends.consequences.references.packages.runtimes import RUNTIMES, Runtime, is_below, versions_in
+from looseends.consequences.references.kinds.packages.folders import home_of
+from looseends.consequences.references.kinds.packages.package_kind import cues
+from looseends.consequences.references.kinds.packages.runtimes import RUNTIMES, Runtime, is_below, versions_in
 from looseends.consequences.subjects import audience
 from looseends.model.scan import Subject, SubjectKind
 from looseends.text.identifiers import words

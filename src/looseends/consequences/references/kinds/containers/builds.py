@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.structure import SUFFIXES
-from looseends.consequences.references.kinds.container_commands import files_among, words_around
-from looseends.consequences.references.kinds.key_paths import Entries
+from looseends.consequences.references.key_paths import Entries
+from looseends.consequences.references.kinds.containers.commands import files_among, words_around
 
 TARGET, ARGUMENT = "target", "argument"
 _OPTION = r"--(?:(target)|build-arg)[ =]+[\"']?(\w[\w.-]*)"

@@ -83,15 +83,23 @@ class Arguments(Kind):
             return  # a test's own function
         imported = resolution.import_of(project, document, callee)
         module = re.split(r"\W", imported.module)[-1] if imported else "".join(qualifier[-1:])
-        files = tuple(path for path in files if f"/{module}." in f"/{path}") or files
+        files = tuple(path for path in files if f"/{path}".endswith(f"/{module}.py")) or files
         is_imported = resolution.import_of(project, document, root) or project.identity.is_named_among([root])
         is_ours = is_imported or is_distinctive(callee) or (callee[0].isupper() and not qualifier)
         doubt = None if is_ours else f"`{callee}` may be another object's method"
         yield Reference(f"{callee}({occurrence.text})", occurrence, files, doubt=doubt)
 
     def _declaring(self, callee: str) -> tuple[str, ...]:
+        """Return the files that declare or extend the callee. If it has gone, that is the finding."""
         holders = (one for one in self.project.tree.holding(callee) if self.defines(one.path))
-        return tuple(one.path for one in holders if callee in self.project.outlines.parsed(one).by_name)
+        outlines = {one.path: self.project.outlines.parsed(one) for one in holders}
+        if not any(callee in outline.by_name for outline in outlines.values()):
+            return ()
+        return tuple(
+            path
+            for path, found in outlines.items()
+            if any(callee in (one.name, one.scope) for one in found.declarations)
+        )
 
 
 KINDS = (Arguments,)

@@ -8,8 +8,8 @@ from functools import cached_property
 from looseends.consequences.files.document import Document
 from looseends.consequences.files.tree import folders_of
 from looseends.consequences.project import Project
+from looseends.consequences.references.key_paths import Entries
 from looseends.consequences.references.kind import Definition
-from looseends.consequences.references.kinds.key_paths import Entries
 
 HOST = "host"
 """The detail of a name that only the network knows."""

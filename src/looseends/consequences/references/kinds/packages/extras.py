@@ -8,9 +8,9 @@ from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.structure import entries_of
 from looseends.consequences.references.kind import Definition, Definitions, Reference, UnreadableError
-from looseends.consequences.references.packages.commands import Command, commands_in, names_in
-from looseends.consequences.references.packages.folders import working_folder
-from looseends.consequences.references.packages.package_kind import (
+from looseends.consequences.references.kinds.packages.commands import Command, commands_in, names_in
+from looseends.consequences.references.kinds.packages.folders import working_folder
+from looseends.consequences.references.kinds.packages.package_kind import (
     PackageKind,
     Scope,
     called,
@@ -18,7 +18,7 @@ from looseends.consequences.references.packages.package_kind import (
     doubt_about,
     normalized,
 )
-from looseends.consequences.references.packages.python_metadata import EXTRA, GROUP, extras_and_groups
+from looseends.consequences.references.kinds.packages.python_metadata import EXTRA, GROUP, extras_and_groups
 from looseends.consequences.subjects import audience
 from looseends.model.scan import Subject, SubjectKind
 

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.references.kind import Definition, Definitions, Reference, UnreadableError
-from looseends.consequences.references.packages.package_kind import PackageKind
+from looseends.consequences.references.kinds.packages.package_kind import PackageKind
 from looseends.model.scan import SubjectKind
 
 _SPECIFIER = re.compile(r"""["'`](?:npm:)?(((?:@[\w.-]++/)?[\w.-]++)/[\w./-]++)["'`]""")

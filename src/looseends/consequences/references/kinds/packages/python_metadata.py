@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from looseends.consequences.files.document import Document
 from looseends.consequences.references.kind import Definition, UnreadableError
-from looseends.consequences.references.packages.package_kind import line_of
+from looseends.consequences.references.kinds.packages.package_kind import line_of
 
 if TYPE_CHECKING:
     import ast

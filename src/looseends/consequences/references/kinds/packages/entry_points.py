@@ -9,8 +9,8 @@ from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import Region
 from looseends.consequences.history import Event
 from looseends.consequences.references.kind import Definition, Reference, UnreadableError
-from looseends.consequences.references.packages.commands import words_before
-from looseends.consequences.references.packages.package_kind import PackageKind, line_of
+from looseends.consequences.references.kinds.packages.commands import words_before
+from looseends.consequences.references.kinds.packages.package_kind import PackageKind, line_of
 from looseends.model.scan import Subject, SubjectKind
 from looseends.text.identifiers import folded
 

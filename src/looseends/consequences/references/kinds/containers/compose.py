@@ -7,16 +7,16 @@ from functools import cached_property
 
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.roles import Role
+from looseends.consequences.references.key_paths import Entries
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
-from looseends.consequences.references.kinds.compose_files import (
+from looseends.consequences.references.kinds.containers.commands import compose_command_on
+from looseends.consequences.references.kinds.containers.compose_files import (
     HOST,
     ComposeFiles,
     is_compose_file,
     names_in,
 )
-from looseends.consequences.references.kinds.container_commands import compose_command_on
-from looseends.consequences.references.kinds.host_names import is_host
-from looseends.consequences.references.kinds.key_paths import Entries
+from looseends.consequences.references.kinds.containers.host_names import is_host
 from looseends.model.scan import Subject, SubjectKind
 
 _USES = ("services.*.links|volumes_from|extends", "services.*.network_mode|ipc|pid")

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from looseends.consequences.files.document import Document
+from looseends.consequences.references.departed_files import FileKind
 from looseends.consequences.references.kind import Reference
-from looseends.consequences.references.kinds.departed_files import FileKind
-from looseends.consequences.references.kinds.site_menus import MenuEntry, entries_in
+from looseends.consequences.references.kinds.docs.site_menus import MenuEntry, entries_in
 
 _PAGES = (".md", ".mdx", ".mdoc", ".rst", ".ipynb", ".qmd", ".txt")
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from looseends.consequences.files.document import Document, Occurrence
-from looseends.consequences.references.packages.commands import Command, commands_in, is_run
+from looseends.consequences.references.kinds.packages.commands import Command, commands_in, is_run
 from looseends.consequences.subjects import shell
 
 _NAME = re.compile(r"[A-Za-z_](?:[\w:./-]*\w)?")

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.roles import Role
+from looseends.consequences.references.key_paths import Entries
 from looseends.consequences.references.kind import Definition, Reference
-from looseends.consequences.references.kinds.github_workflows import (
+from looseends.consequences.references.kinds.ci.github_workflows import (
     Callees,
     GitHubKind,
     Workflow,
@@ -17,7 +18,6 @@ from looseends.consequences.references.kinds.github_workflows import (
     outputs_read,
     properties,
 )
-from looseends.consequences.references.kinds.key_paths import Entries
 from looseends.model.scan import SubjectKind
 
 _CALL, _DISPATCH = "workflow_call", "workflow_dispatch"

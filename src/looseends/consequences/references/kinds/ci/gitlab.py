@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 
 from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.references.key_paths import Entries
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
-from looseends.consequences.references.kinds.key_paths import Entries
 from looseends.model.scan import SubjectKind
 
 _ROOT = ".gitlab-ci.yml"

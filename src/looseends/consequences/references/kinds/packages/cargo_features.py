@@ -9,9 +9,14 @@ from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.structure import entries_of
 from looseends.consequences.references.kind import Definition, Reference, UnreadableError
-from looseends.consequences.references.packages.commands import Command, arguments_of, commands_in, names_in
-from looseends.consequences.references.packages.folders import working_folder
-from looseends.consequences.references.packages.package_kind import PackageKind, Scope, called, line_of
+from looseends.consequences.references.kinds.packages.commands import (
+    Command,
+    arguments_of,
+    commands_in,
+    names_in,
+)
+from looseends.consequences.references.kinds.packages.folders import working_folder
+from looseends.consequences.references.kinds.packages.package_kind import PackageKind, Scope, called, line_of
 from looseends.model.scan import SubjectKind
 
 _PROGRAMS = ("cargo", "cross", "maturin", "wasm-pack", "trunk")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.structure import located
-from looseends.consequences.references.kinds.key_paths import Entries
+from looseends.consequences.references.key_paths import Entries
 
 # For each name of a file, the keys whose values are patterns from the repository's root.
 _KEYS = {

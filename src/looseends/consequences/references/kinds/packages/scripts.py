@@ -8,11 +8,16 @@ from looseends.consequences.declarations import manifests
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.structure import entries_of
 from looseends.consequences.references.kind import Definition, Reference, UnreadableError
-from looseends.consequences.references.packages import script_calls
-from looseends.consequences.references.packages.commands import names_in
-from looseends.consequences.references.packages.folders import joined, working_folder
-from looseends.consequences.references.packages.package_kind import PackageKind, Scope, doubt_about, line_of
-from looseends.consequences.references.packages.script_calls import Call
+from looseends.consequences.references.kinds.packages import script_calls
+from looseends.consequences.references.kinds.packages.commands import names_in
+from looseends.consequences.references.kinds.packages.folders import joined, working_folder
+from looseends.consequences.references.kinds.packages.package_kind import (
+    PackageKind,
+    Scope,
+    doubt_about,
+    line_of,
+)
+from looseends.consequences.references.kinds.packages.script_calls import Call
 from looseends.model.scan import Subject, SubjectKind
 from looseends.text import identifiers
 

@@ -9,7 +9,7 @@ from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import CODE_SYNTAX, PROSE_SUFFIXES, suffix_of
 from looseends.consequences.files.tree import folders_of
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
-from looseends.consequences.references.kinds.docker_builds import ARGUMENT, TARGET, settings_in
+from looseends.consequences.references.kinds.containers.builds import ARGUMENT, TARGET, settings_in
 from looseends.model.scan import SubjectKind
 
 _FROM = r"(?im)^[ \t]*FROM +(?:--\S+ +)*(\S+)(?: +AS +([\w.-]+))?"

@@ -7,9 +7,9 @@ from itertools import takewhile
 
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.tree import folders_of
+from looseends.consequences.references.departed_files import FileKind
 from looseends.consequences.references.kind import Definition, Definitions, Reference
-from looseends.consequences.references.kinds.departed_files import FileKind
-from looseends.consequences.references.kinds.path_filters import patterns_in
+from looseends.consequences.references.kinds.ci.path_filters import patterns_in
 from looseends.text.globs import Globs
 
 _MOST_WILDCARDS = 6  # each one multiplies the time that a match can take

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.tree import folders_of
 from looseends.consequences.project import Project
+from looseends.consequences.references.key_paths import Entries
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
-from looseends.consequences.references.kinds.key_paths import Entries
 
 _WORKFLOW = re.compile(r"(?:^|/)\.(?:github|gitea|forgejo)/workflows/[^/]+\.ya?ml$")
 _ACTION_FILES = ("action.yml", "action.yaml")

@@ -13,6 +13,7 @@ from looseends.consequences.files.lexer import Region, suffix_of
 from looseends.consequences.files.roles import Role, role_of
 from looseends.consequences.project import Project
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
+from looseends.consequences.subjects import resolution
 from looseends.model.scan import Subject, SubjectKind
 from looseends.text.identifiers import folded
 
@@ -151,15 +152,16 @@ class QualifiedNames(Kind):
     def _in_a_type(self, qualifier: Sequence[str], name: str, occurrence: Occurrence) -> Reference | None:
         owner, identity = qualifier[-1], self.project.identity
         files = self._files_of_type(owner) if owner[0].isupper() else ()
-        imported = self.project.outlines.parsed(occurrence.document).imported.get(owner) if files else None
-        is_theirs = identity.is_foreign(qualifier[0]) or (
-            imported and not identity.is_own_module(imported.module)
-        )
-        if not files or is_theirs or _is_a_file_name(name):
+        if not files or identity.is_foreign(qualifier[0]) or _is_a_file_name(name):
+            return None
+        if resolution.is_imported_from_outside(self.project, occurrence.document, owner):
             return None
         outlines = (self.project.outlines.parsed(self.project.tree.documents[path]) for path in files)
         has_a_parent = any(owner in outline.heirs for outline in outlines)
         doubt = f"`{owner}` may inherit it" if has_a_parent and self._was_an_override(name) else None
+        holders = self.project.tree.holding(name)
+        if any(one.suffix in ("c", "cpp") and f'"{name}"' in one.code for one in holders):
+            doubt = "a native extension may define it"
         return Reference(f"{owner}.{name}", occurrence, files, doubt=doubt)
 
     def _was_an_override(self, name: str) -> bool:
@@ -206,7 +208,8 @@ class QualifiedNames(Kind):
     def _units(self) -> dict[str, tuple[str, ...]]:
         """The files that each name stands for in other languages: a Go package, a Rust module, a script."""
         found: dict[str, tuple[str, ...]] = {}
-        for path in (path for path in self.project.tree.documents if self.defines(path)):
+        sources = filter(self.defines, self.project.tree.documents)
+        for path in (path for path in sources if not BY_SUFFIX[suffix_of(path)].namespace):
             folder, stem = path.rpartition("/")[0].rpartition("/")[2], _stem(path)
             is_front = stem in _ENTRY_STEMS or path.endswith(".go")
             is_root = is_front and folder in ("", "src", "lib")

@@ -6,8 +6,9 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.references.key_paths import Entries
 from looseends.consequences.references.kind import Definition, Reference
-from looseends.consequences.references.kinds.github_workflows import (
+from looseends.consequences.references.kinds.ci.github_workflows import (
     GitHubKind,
     Workflow,
     has_steps,
@@ -15,7 +16,6 @@ from looseends.consequences.references.kinds.github_workflows import (
     outputs_read,
     properties,
 )
-from looseends.consequences.references.kinds.key_paths import Entries
 from looseends.model.scan import Subject, SubjectKind
 from looseends.text.identifiers import is_distinctive
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.tree import Tree, folders_of
-from looseends.consequences.references.kinds.key_paths import Entries
+from looseends.consequences.references.key_paths import Entries
 
 _SCRIPTS = ("js", "cjs", "mjs", "ts", "mts", "json")
 _TOCTREE = (

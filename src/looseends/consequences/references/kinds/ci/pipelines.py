@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from looseends.consequences.files.document import Document
+from looseends.consequences.references.key_paths import Entries
 from looseends.consequences.references.kind import Definition, Kind, Reference
-from looseends.consequences.references.kinds.key_paths import Entries
 from looseends.model.scan import SubjectKind
 
 

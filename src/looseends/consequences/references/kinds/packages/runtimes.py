@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from looseends.consequences.files.document import Document, Occurrence
-from looseends.consequences.references.packages.package_kind import cues
+from looseends.consequences.references.kinds.packages.package_kind import cues
 
 
 class Runtime(NamedTuple):

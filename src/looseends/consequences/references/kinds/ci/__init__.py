@@ -1,0 +1,1 @@
+"""References within CI: to a job, an input, an output or a path."""

@@ -1,0 +1,1 @@
+"""References to a Compose service, or to a Dockerfile's stage or argument."""

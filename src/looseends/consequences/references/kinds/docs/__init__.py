@@ -1,0 +1,1 @@
+"""References within documentation: to a heading, a label or a page."""

@@ -1,0 +1,1 @@
+"""References to what a package's manifest declares."""
