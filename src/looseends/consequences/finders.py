@@ -5,6 +5,7 @@ from looseends.consequences.references import finder as references
 from looseends.consequences.references.merge import merged
 from looseends.consequences.removal import Removal
 from looseends.consequences.subjects import (
+    defaults,
     dependencies,
     flags,
     names,
@@ -15,7 +16,7 @@ from looseends.consequences.subjects import (
     values,
 )
 
-FINDERS = (paths, names, flags, subcommands, scripts, tools, dependencies, values)
+FINDERS = (paths, names, flags, subcommands, scripts, tools, dependencies, values, defaults)
 
 
 def find_removals(project: Project) -> list[Removal]:

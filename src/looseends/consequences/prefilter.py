@@ -11,7 +11,7 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
-from looseends.consequences.declarations import manifests, values
+from looseends.consequences.declarations import defaults, manifests, values
 from looseends.consequences.files.lexer import CODE_SYNTAX, Syntax, suffix_of
 from looseends.consequences.files.roles import Role, role_of
 from looseends.git.patches import FilePatch
@@ -56,7 +56,8 @@ def prefilter(patch: FilePatch) -> Edit:
         before.update(terms(warnings + nearby) * 4)
     after = Counter(terms(added)) if before else before
     lost = [term.decode() for term, count in before.items() if count > after[term] and _NAME.fullmatch(term)]
-    return edit._replace(lost=lost, revalued=values.revalued_keys(patch.old_path, removed, added))
+    revalued = values.revalued_keys(patch.old_path, removed, added) + defaults.revalued_keys(removed, added)
+    return edit._replace(lost=lost, revalued=revalued)
 
 
 def _code(lines: list[bytes]) -> bytes:

@@ -39,7 +39,8 @@ def test_a_short_key_in_every_format(repo):
         "config/prod.properties:1": "database.timeout=2\ncache.timeout=2\n",
         "config.yaml.example:3": "database:\n  url: x\n  # timeout: 2\n",
         "tools/pyproject.toml:2": "[tool.acme.database]\ntimeout = 2\n[tool.other.database]\ntimeout = 2\n",
-        "deploy/map.yaml:6": "apiVersion: v1\nkind: ConfigMap\ndata:\n  app.yaml: |\n    database:\n      timeout: 2\n",
+        "deploy/map.yaml:6": "apiVersion: v1\nkind: ConfigMap\n"
+        "data:\n  app.yaml: |\n    database:\n      timeout: 2\n",
         ".env.example:1": "APP_DATABASE__TIMEOUT=2\nAPP_CACHE__TIMEOUT=2\n",
         "compose.yaml:4": "services:\n  web:\n    environment:\n      - APP_DATABASE__TIMEOUT=2\n",
         "docs/dotted.md:1": "Raise `database.timeout`.\n\nOr `cache.timeout`, or `timeout`.",
@@ -109,8 +110,10 @@ SOURCES = {
         {"properties": {"server": {"$ref": "#/$defs/Server"}},
          "$defs": {"Server": {"properties": {"host": {}, "port": {}}}}}
         """,
-    "src/main/java/Web.java": '@ConfigurationProperties(prefix = "server")\nrecord Web(String host, int port) {}',
-    "acme/config.py": "@dataclass\nclass Web:\n  host: str\n  port: int\n@dataclass\nclass App:\n  server: Web\n",
+    "src/main/java/Web.java": '@ConfigurationProperties(prefix = "server")\n'
+    "record Web(String host, int port) {}",
+    "acme/config.py": "@dataclass\nclass Web:\n  host: str\n  port: int\n"
+    "@dataclass\nclass App:\n  server: Web\n",
 }
 
 
@@ -160,6 +163,12 @@ def test_a_key_that_is_still_read(repo, old, new):
     assert edit(repo, "acme/settings.py", PYDANTIC, old, new, files) == {}
 
 
+def test_settings_that_a_server_keeps_are_still_the_top(repo):
+    source = 'package main\ntype Config struct {\n  Port int `yaml:"port"`\n  Host string `yaml:"host"`\n}\n'
+    files = {"server.go": "package main\ntype Server struct {\n  Conf *Config\n}\n", "acme.yml": "port: 1"}
+    assert edit(repo, "main.go", source, '"port"', '"listen"', files) == {"port": ["acme.yml:1"]}
+
+
 def test_a_model_that_is_not_settings(repo):
     source = "from pydantic import BaseModel\nclass Link(BaseModel):\n    url: str\n    title: str\n"
     assert edit(repo, "acme/models.py", source, "title", "label", {"config.yaml": "url: x\ntitle: y\n"}) == {}
@@ -169,3 +178,10 @@ def test_a_file_that_is_mostly_about_other_things_is_in_doubt(repo):
     files = {"chart/values.yaml": "image: a\nreplicas: 2\ndatabase:\n  timeout: 2\n"}
     assert edit(repo, "acme/settings.py", PYDANTIC, "timeout: int", "patience: int", files) == {}
     assert repo.reasons()["chart/values.yaml:4"] == "namesake"
+
+
+def test_a_variable_without_a_prefix_and_a_patched_attribute(repo):
+    source = "class Settings(BaseSettings):\n    SITE_NAME: str\n    OPEN_SIGNUP: bool\n"
+    files = {".env": "OPEN_SIGNUP=1", "tests/test_a.py": 'patch("acme.config.settings.OPEN_SIGNUP", True)'}
+    listed = edit(repo, "acme/config.py", source, "    OPEN_SIGNUP: bool\n", "", files)
+    assert listed == {"OPEN_SIGNUP": [".env:1", "tests/test_a.py:1"]}

@@ -29,6 +29,14 @@ def key_at(occurrence: Occurrence) -> Key | None:
     return Key((*steps, occurrence.text), occurrence, children=[child[1]] if child else ())
 
 
+def attribute_at(occurrence: Occurrence) -> Key | None:
+    """Return the key that code reaches through the settings object, as in `app.settings.database.url`."""
+    before = _STEPS_BEFORE.search(occurrence.before[-200:])
+    steps = before[0].split(".")[:-1] if before else []
+    starts = [at + 1 for at, step in enumerate(steps) if step in SETTINGS_WORDS]
+    return Key((*steps[starts[-1] :], occurrence.text), occurrence) if starts else None
+
+
 def bare_keys_at(occurrence: Occurrence) -> Iterator[Key]:
     """Yield the word as a key of each section that the text around it may be about."""
     if occurrence.region is not Region.PROSE or occurrence.follows(r"[./$-]$"):

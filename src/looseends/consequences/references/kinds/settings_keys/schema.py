@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
-from os.path import commonprefix
 from typing import NamedTuple
 
-from looseends.consequences.files.tree import Tree
+from looseends.consequences.files.tree import Tree, folders_of
 from looseends.consequences.references.kinds.settings_keys.readers import may_declare, tables_in
 from looseends.consequences.references.kinds.settings_keys.tables import Field, Style, Table
-from looseends.text.identifiers import parts, spellings
+from looseends.text.identifiers import folded, parts, spellings
 
 _DEEPEST = 6
 _MOST_ROUTES = 20
@@ -30,6 +29,7 @@ class Schema:
         self.fields = cache(self._fields)
         self.routes = cache(self._routes)
         self.having = cache(self._having)
+        self._keys = cache(self._spellings)
         self._near = cache(self._tables_near)
         self._named = cache(self._resolve)
 
@@ -37,7 +37,12 @@ class Schema:
         return next(filter(None, (self._named(name, table.path) for name in field.holds)), None)
 
     def accepts(self, table: Table, spelling: str) -> bool:
-        return any(field.accepts(spelling) for field, _ in self.fields(table))
+        exact, loose = self._keys(table)
+        return spelling in exact or bool(loose and folded(spelling) in loose)
+
+    def _spellings(self, table: Table) -> tuple[set[str], set[str]]:
+        keys = [field for field, _ in self.fields(table) if field.is_key]
+        return {one.key for one in keys}, {folded(one.key) for one in keys if one.style == Style.LOOSE}
 
     def _fields(self, table: Table) -> list[tuple[Field, Table]]:
         """Return the table's own and inherited fields, each with the table that declares it."""
@@ -50,20 +55,19 @@ class Schema:
 
     def _routes(self, table: Table) -> list[Route]:
         found: list[Route] = []
-        seen = {table}
         pending = [Route(table)]
         for inner, steps in pending:
             holders = [(outer, field) for outer, field in self._holders(inner) if outer is not inner]
-            if all(field.style == Style.INHERITED for _, field in holders) or _has_prefix(inner):
+            if _has_prefix(inner) or not any(_encloses(outer, field, inner) for outer, field in holders):
                 found.append(Route(inner, steps))
             for outer, field in holders if len(steps) < _DEEPEST else ():
                 own = () if field.style == Style.INHERITED else (field, ANY) if field.is_map else (field,)
-                if len(pending) < _MOST_ROUTES * _DEEPEST and (own or outer not in seen):
-                    seen.add(outer)
+                if len(pending) < _MOST_ROUTES * _DEEPEST and Route(outer, own + steps) not in pending:
                     pending.append(Route(outer, own + steps))
-        # A type that is only ever flattened into a section does not stand at the top.
-        nested = [route for route in found if route.steps or _has_prefix(route.root)]
-        return (nested or found or [Route(table)])[:_MOST_ROUTES]
+        found.sort(key=lambda route: not route.root.is_loaded)
+        return ([route for route in found if route.root.is_settings] or found or [Route(table)])[
+            :_MOST_ROUTES
+        ]
 
     def _having(self, key: str) -> list[Table]:
         """Return the tables that have the key in any spelling."""
@@ -93,7 +97,8 @@ class Schema:
             tables = [table for table in tables if module in table.path.rpartition(".")[0].split("/")]
         elif path.endswith(".go"):
             tables = [table for table in tables if table.path.rpartition("/")[0] == path.rpartition("/")[0]]
-        return max(tables, key=lambda table: len(commonprefix([table.path, path])), default=None)
+        above = set(folders_of(path))
+        return max(tables, key=lambda table: len(above.intersection(folders_of(table.path))), default=None)
 
     def _tables_near(self, word: str) -> list[Table]:
         paths = [one.path for one in self._tree.holding(word) if may_declare(one)]
@@ -104,6 +109,13 @@ class Schema:
             return self._former[path]
         document = self._tree.documents.get(path)
         return (tables_in(document) if document else None) or []
+
+
+def _encloses(outer: Table, field: Field, inner: Table) -> bool:
+    """Whether `inner` is a part of `outer` in a file. A server that merely keeps its settings is not one."""
+    if field.style == Style.INHERITED:
+        return outer.is_settings
+    return outer.is_loaded or not inner.is_settings or (outer.is_settings and not inner.is_loaded)
 
 
 def _has_prefix(table: Table) -> bool:

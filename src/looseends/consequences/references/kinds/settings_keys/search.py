@@ -1,18 +1,18 @@
 """Finds the places that set or name a lost field, and says which of them are in doubt."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.roles import Role
 from looseends.consequences.files.tree import folders_of
 from looseends.consequences.project import Project
-from looseends.consequences.references.kinds.settings_keys.described import bare_keys_at, key_at
-from looseends.consequences.references.kinds.settings_keys.fit import Fit, Position, fit
+from looseends.consequences.references.kinds.settings_keys.described import attribute_at, bare_keys_at, key_at
+from looseends.consequences.references.kinds.settings_keys.fit import Fit, Form, Position, fit
 from looseends.consequences.references.kinds.settings_keys.losses import Loss
 from looseends.consequences.references.kinds.settings_keys.schema import Schema
-from looseends.consequences.references.kinds.settings_keys.tables import Style, Table, is_settings_path
+from looseends.consequences.references.kinds.settings_keys.tables import Style, Table
 from looseends.consequences.references.kinds.settings_keys.written import Key, keys_in
 from looseends.text.identifiers import is_distinctive, parts, spellings
 
@@ -38,31 +38,32 @@ class KeySearch:
                         yield place, doubt or self._still_read(loss)
 
     def _judged(self, loss: Loss, occurrence: Occurrence) -> Iterator[Found]:
-        document = occurrence.document
-        if not (document.is_prose or document.is_setup or occurrence.is_written):
+        form, readings = self._readings(occurrence)
+        fits = [fit(loss.schema, loss.table, loss.field, key, form) for key in readings]
+        best = max(fits, key=lambda one: one.rank, default=None)
+        if best is None or best.position is Position.ELSEWHERE:
             return
-        written = self._keys_in(document).get(occurrence.start)
-        is_bare = not written and not key_at(occurrence)
-        readings = written or list(filter(None, [key_at(occurrence)])) or list(bare_keys_at(occurrence))
-        fits = [(fit(loss.schema, loss.table, loss.field, key, is_bare), key) for key in readings]
-        if not fits:
-            return
-        # A heading says more than the lack of one, which suits any key at the top.
-        best, key = max(fits, key=lambda pair: (_rank(pair[0], pair[1], is_bare), -len(pair[1].path)))
-        if written:
-            is_sure = _is_set(best, key)
-        elif is_bare:
-            is_sure = _is_described(best, key) or (best.position and self._has_left_the_code(key.path[-1]))
-        else:
-            is_sure = best.position >= Position.PARENT and (len(key.path) > 1 or best.known)
-        is_likely = best.position >= Position.PARENT and (len(key.path) > 1 or best.known)
-        is_possible = is_likely or (written and best.position and is_distinctive(occurrence.text))
-        if (is_sure or is_possible) and not self._is_explained(
-            loss, _rank(best, key, is_bare), readings, is_bare
-        ):
+        name = occurrence.text
+        is_sure = best.is_sure or (
+            form is Form.BARE and self._has_left_the_code(name, spellings(parts(name)))
+        )
+        if form is Form.ATTRIBUTE:  # the attribute may have outlived its key
+            is_sure = best.position is Position.WHOLE and self._has_left_the_code(name, [name])
+        if (is_sure or best.is_possible) and not self._is_explained(loss, best, readings):
             yield occurrence, None if is_sure else _UNPLACED
 
-    def _is_explained(self, loss: Loss, rank: tuple[int, int], readings: list[Key], is_bare: bool) -> bool:
+    def _readings(self, occurrence: Occurrence) -> tuple[Form, list[Key]]:
+        """Return the keys that a word may be."""
+        document = occurrence.document
+        if not (document.is_prose or document.is_setup or occurrence.is_written):
+            return Form.ATTRIBUTE, list(filter(None, [attribute_at(occurrence)]))
+        if written := self._keys_in(document).get(occurrence.start):
+            return Form.SET, written
+        if dotted := key_at(occurrence):
+            return Form.DOTTED, [dotted]
+        return Form.BARE, list(bare_keys_at(occurrence))
+
+    def _is_explained(self, loss: Loss, lost: Fit, readings: list[Key]) -> bool:
         """Whether a table that has the key today fits as well. This also covers a type that only moved."""
         name, package = readings[0].path[-1], self._package_of(readings[0].occurrence.path)
 
@@ -74,9 +75,12 @@ class KeySearch:
             is_derived = table.path.endswith(".json") and not loss.table.path.endswith(".json")
             fields = [field for field, _ in self._today.fields(table) if field.accepts(name)]
             for key in readings if fields and not is_derived else ():
-                rival = _rank(fit(self._today, table, fields[0], key, is_bare), key, is_bare)
+                rival = fit(self._today, table, fields[0], key, lost.form)
                 is_successor = table.name == loss.table.name and (loss.is_whole or table.path in loss.files)
-                if is_successor or (*rival, is_near(table)) >= (*rank, is_near(loss.table)):
+                has_more_company = lost.form is Form.BARE and rival.position and rival.known > lost.known
+                if is_successor or has_more_company:
+                    return True
+                if (*rival.rank, is_near(table)) >= (*lost.rank, is_near(loss.table)):
                     return True
         return False
 
@@ -92,9 +96,8 @@ class KeySearch:
                 return f"{one.path} still spells this key, and may read it by hand"
         return "its whole type went, so the file may be read in another way" if loss.is_whole else None
 
-    def _has_left_the_code(self, name: str) -> bool:
-        holders = (one for spelling in spellings(parts(name)) for one in self._sources(spelling))
-        return is_distinctive(name) and next(holders, None) is None
+    def _has_left_the_code(self, name: str, names: Iterable[str]) -> bool:
+        return is_distinctive(name) and not any(one for spelling in names for one in self._sources(spelling))
 
     def _sources(self, name: str) -> Iterator[Document]:
         return (
@@ -113,30 +116,3 @@ class KeySearch:
     @cached_property
     def _packages(self) -> set[str]:
         return {path.rpartition("/")[0] for path in self._project.identity.manifests}
-
-
-def _rank(found: Fit, key: Key, is_bare: bool) -> tuple[int, int]:
-    if is_bare and found.position:
-        is_placed = len(key.path) > 1 and found.position >= Position.PARENT
-        return Position.PARENT if is_placed else Position.UNKNOWN, found.known
-    return found.position, found.known
-
-
-def _is_set(found: Fit, key: Key) -> bool:
-    """Whether a key in a settings file or a sample is surely the table's."""
-    is_distinct = is_distinctive(key.path[-1])
-    if found.position is Position.ELSEWHERE or found.unknown > 2 * found.known + 1:
-        return False
-    if found.position is Position.UNKNOWN:
-        return found.known + is_distinct >= 2 + len(key.path[:-1][:1]) and found.known > found.unknown
-    is_in_settings = key.is_ours or is_settings_path(key.occurrence.path)
-    clues = found.known + is_distinct + is_in_settings + (len(key.path) > 1) + key.is_ours
-    return clues - 2 * (found.is_among_strangers and not is_distinct) - (
-        found.unknown > found.known
-    ) >= 2 or (len(key.path) > 1 and not found.is_among_strangers and not found.unknown)
-
-
-def _is_described(found: Fit, key: Key) -> bool:
-    """Whether a bare name in prose is surely the table's."""
-    is_placed = len(key.path) > 1 and found.position >= Position.PARENT
-    return bool(found.position) and 2 * is_placed + found.known + is_distinctive(key.path[-1]) >= 2

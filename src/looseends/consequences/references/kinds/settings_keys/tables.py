@@ -54,11 +54,13 @@ class Table:
     is_loaded: bool = False
     """Its declaration shows that it is read from a settings file or the environment."""
     path: str = ""
+    is_beside_a_loader: bool = False
+    """Its file reads YAML, TOML or the environment."""
 
     @property
     def is_settings(self) -> bool:
         is_named_so = not SETTINGS_WORDS.isdisjoint(parts(self.name)[-2:])
-        return self.is_loaded or is_named_so or is_settings_path(self.path)
+        return self.is_loaded or self.is_beside_a_loader or is_named_so or is_settings_path(self.path)
 
 
 def typed(key: str, line: int, style: Style, annotation: str) -> Field:

@@ -27,6 +27,7 @@ class VariableSearch:
     def __init__(self, project: Project, today: Schema) -> None:
         self._project, self._today = project, today
         self._variables_of = cache(self._variables)
+        self._holding = cache(project.tree.holding_part)
         self._spelled_in = cache(_spelled)
 
     def places(self, loss: Loss) -> Iterator[Found]:
@@ -35,9 +36,10 @@ class VariableSearch:
         for variable, chain in before.items():
             if not any(field is loss.field for field in chain):
                 continue
-            holders = self._project.tree.holding_part(max(parts(chain[-1].key), key=len, default=""))
+            word = max(parts(chain[-1].key), key=len, default="")
+            holders = (one for one in self._holding(word) if word.upper() in one.text)
             places = [place for one in holders for place in self._spelled_in(one).get(variable, ())]
-            if places and not self._is_alive(loss, variable, chain[-1], places):
+            if places and not self._is_alive(loss, variable, places):
                 is_qualified = variable != normal(chain[-1].key)
                 for place in places:
                     if self._project.searches(place.document) and _is_a_variable(place):
@@ -45,11 +47,13 @@ class VariableSearch:
                             [(place, None)] if is_qualified else self._unprefixed(place, places, set(before))
                         )
 
-    def _is_alive(self, loss: Loss, variable: str, last: Field, places: list[Occurrence]) -> bool:
+    def _is_alive(self, loss: Loss, variable: str, places: list[Occurrence]) -> bool:
         if any(one.role is Role.SOURCE and not one.document.is_setup and _is_read(one) for one in places):
             return True
         files = filter(None, map(self._project.tree.documents.get, loss.files))
-        tables = [*self._today.having(last.key), *(one for file in files for one in tables_in(file) or ())]
+        tables = [one for file in files for one in tables_in(file) or ()]
+        words = parts(places[0].text)  # the key is some ending of the name
+        tables += (one for at in range(len(words)) for one in self._today.having("_".join(words[at:])))
         roots = dict.fromkeys(route.root for table in tables for route in self._today.routes(table))
         return any(variable == name for root in roots for name, _ in self._variables_of(self._today, root))
 

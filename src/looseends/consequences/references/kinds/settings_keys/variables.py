@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from looseends.consequences.files.roles import Role
 from looseends.consequences.files.tree import Tree
@@ -9,6 +10,7 @@ from looseends.consequences.references.kinds.settings_keys.schema import Schema
 from looseends.consequences.references.kinds.settings_keys.tables import Field, Style, Table
 
 _DEEPEST = 4
+_MOST_VARIABLES = 5000  # types that hold one another multiply
 # The calls by which viper, envconfig, koanf, config-rs, figment and envy are given a prefix.
 _LOADERS = (
     "SetEnvPrefix",
@@ -42,7 +44,7 @@ def variables_of(schema: Schema, root: Table, prefixes: Sequence[str]) -> Iterat
     """Yield each variable in normal form, with the fields that make up its name."""
     rule = next((field for field, _ in schema.fields(root) if field.style == Style.PREFIX), None)
     is_loaded_by_call = root.path.endswith((".go", ".rs"))
-    for chain in _chains(schema, root, ()):
+    for chain in islice(_chains(schema, root, ()), _MOST_VARIABLES):
         keys = [field.key for field in chain]
         if chain[-1].style == Style.VARIABLE:
             yield normal("_".join(one.key for one in chain if one.style == Style.VARIABLE)), chain

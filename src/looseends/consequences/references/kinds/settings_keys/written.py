@@ -17,9 +17,9 @@ _SECTION = re.compile(r"\s*+\[\[?([\w.:\"' -]+)\]\]?\s*(?:[#;].*)?$")
 _SETTING = re.compile(r"(\s*+(?:- +)?)[\"']?([A-Za-z_$][\w.\[\]-]*+)[\"']?\s*+(?:=(?!=)|:(?=[\s\"'\[{\d]|$))")
 _COMMENT_MARK = re.compile(r"^(\s*+)(?:#++|;|//) ?")
 _OTHER_TOOLS = re.compile(
-    r"""(?x) compose | ^(?:package|composer|[jt]sconfig|pyproject|cargo|setup|mkdocs|chart|openapi|swagger|renovate
-    |dependabot|codecov|netlify|vercel|fly|action|pnpm|biome|deno|turbo|book|kustomization|skaffold|prometheus)\b
-    | ^\.(?!env|config) | (?<!^app)\.config\.[cm]?[jt]s$"""
+    r"""(?x) compose | ^(?:package|composer|[jt]sconfig|pyproject|cargo|setup|mkdocs|chart|openapi|swagger
+    |renovate|dependabot|codecov|netlify|vercel|fly|action|pnpm|biome|deno|turbo|book|kustomization|skaffold
+    |prometheus)\b | ^\.(?!env|config) | (?<!^app)\.config\.[cm]?[jt]s$"""
 )
 _OTHER_FORMATS = (("apiVersion", "kind"), ("jobs", "on"), ("jobs", "runs-on"), ("services", "image"),
     ("services", "build"), ("openapi", "paths"), ("swagger", "paths"), ("steps", "uses"))  # fmt: skip

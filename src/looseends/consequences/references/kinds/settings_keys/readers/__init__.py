@@ -20,6 +20,15 @@ _MARKS = {
     "json_schema": ('"properties"',),
     "typescript": (".object(", "Object(", "createEnv(", "Config {", "Config = {", "Settings {", "Options {"),
 }
+_LOADERS = (
+    "safe_load(",
+    "tomllib.load",
+    "toml::from_",
+    "yaml::from_",
+    "yaml.load(",
+    "YAML.parse(",
+    "(process.env)",
+)
 
 
 def is_readable(path: str) -> bool:
@@ -44,8 +53,9 @@ def tables_in(document: Document) -> list[Table] | None:
     rows = document.recall(f"settings tables {document.suffix}", lambda: _rows(document))
     if rows is False:
         return None
+    has_loader = any(call in document.text for call in _LOADERS)
     return [
-        Table(name, [Field(*field) for field in fields], is_loaded, document.path)
+        Table(name, [Field(*field) for field in fields], is_loaded, document.path, has_loader)
         for name, fields, is_loaded in rows
     ]
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from looseends.consequences.files.document import Document
 from looseends.consequences.references.kinds.settings_keys.readers.syntax import line, members, nodes_of, text
-from looseends.consequences.references.kinds.settings_keys.tables import Field, Style, Table, typed
+from looseends.consequences.references.kinds.settings_keys.tables import Style, Table, typed
 
 _BUILDERS = ("object", "strictObject", "looseObject", "Object", "extend", "createEnv", "cleanEnv")
 _REFINEMENTS = ("default", "catch", "describe", "meta", "refine", "superRefine", "transform")
