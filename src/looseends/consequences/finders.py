@@ -5,16 +5,16 @@ from looseends.consequences.references import finder as references
 from looseends.consequences.references.merge import merged
 from looseends.consequences.removal import Removal
 from looseends.consequences.subjects import (
+    defaults,
     dependencies,
     flags,
     names,
     paths,
     subcommands,
     tools,
-    values,
 )
 
-FINDERS = (paths, names, flags, subcommands, tools, dependencies, values)
+FINDERS = (paths, names, flags, subcommands, tools, dependencies, defaults)
 
 
 def find_removals(project: Project) -> list[Removal]:

@@ -66,6 +66,11 @@ def suppressed(occurrence: Occurrence, reason: Reason, evidence: Evidence | None
     return Mention(occurrence, Suppression(reason, evidence or occurrence.evidence))
 
 
+def doubted(occurrence: Occurrence, doubt: str, resolved: bool = False) -> Mention:
+    evidence = Evidence(doubt, occurrence.path, occurrence.index + 1, rule="unclear_reference")
+    return Mention(occurrence, Suppression(Reason.NAMESAKE, evidence, doubt), resolved=resolved)
+
+
 def mention_if(counts: bool, occurrence: Occurrence, otherwise: Reason) -> Mention:
     return Mention(occurrence) if counts else suppressed(occurrence, otherwise)
 

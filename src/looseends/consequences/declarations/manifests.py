@@ -182,6 +182,13 @@ def _pom(document: Document) -> Manifest:
     return Manifest(dependencies=[artifact.text or "" for artifact in artifacts])
 
 
+def _msbuild(document: Document) -> Manifest:
+    from xml.etree import ElementTree
+
+    references = ElementTree.fromstring(document.text).iterfind(".//{*}PackageReference[@Include]")
+    return Manifest(dependencies=[reference.attrib["Include"] for reference in references])
+
+
 def _listed_by(pattern: str) -> Callable[[Document], Manifest]:
     return lambda document: Manifest(dependencies=re.findall(pattern, document.code))
 
@@ -226,6 +233,8 @@ _READERS: dict[str, Callable[[Document], Manifest]] = {
     r"go\.mod": _go_mod,
     r"Gemfile|[\w-]+\.gemspec": _listed_by(r"""(?:\bgem|_dependency)[ (]+["']([\w-]+)"""),
     r"pom\.xml": _pom,
+    r"[\w.-]+\.[cf]sproj|Directory\.Build\.props": _msbuild,
+    r"Package\.swift": _listed_by(r'''\burl: *"[^"\n]*/([\w.-]+?)(?:\.git)?"'''),
     r"build\.gradle(?:\.kts)?": _listed_by(r"""["'][\w.-]+:([\w.-]+):[^"'\n]*["']"""),
     r"(?:GNUm|[mM])akefile|[\w-]+\.mk": _tasks("make", r"(?m)^([A-Za-z_%$][\w ./%$(){}-]*+)::?(?![:=])"),
     r"\.?[jJ]ustfile|[\w-]+\.just": _tasks(

@@ -12,9 +12,7 @@ from looseends.consequences.negative_cache import fingerprint
 from looseends.consequences.project import Project
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference, UnreadableError
 from looseends.consequences.references.kinds import kinds_for
-from looseends.consequences.removal import Mention, Removal
-from looseends.model.reasons import Reason
-from looseends.model.scan import Evidence, Suppression
+from looseends.consequences.removal import Mention, Removal, doubted
 from looseends.text.identifiers import words
 
 _FEW_EDITS = 40  # up to here, it is quicker to ask what the edits lost than to resolve every reference
@@ -210,13 +208,9 @@ def _file(path: str) -> Definition:
 
 
 def _mention(kind: Kind, reference: Reference) -> Mention:
-    occurrence = reference.occurrence
     if reference.doubt:
-        evidence = Evidence(
-            reference.doubt, occurrence.document.path, occurrence.index + 1, rule="unclear_reference"
-        )
-        return Mention(occurrence, Suppression(Reason.NAMESAKE, evidence, reference.doubt), resolved=True)
-    return Mention(occurrence, broken=kind.is_link, resolved=True)
+        return doubted(reference.occurrence, reference.doubt, resolved=True)
+    return Mention(reference.occurrence, broken=kind.is_link, resolved=True)
 
 
 def _successor(

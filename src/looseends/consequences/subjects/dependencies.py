@@ -34,7 +34,8 @@ _TASK_RUNNERS = ("make", "just", "task", "nox")
 
 def find(project: Project) -> Iterator[Removal]:
     losses = (event for event in project.history.events if event.edit.lost)
-    events = [event for event in losses if manifests.is_own(event.edit.old_path or "")]
+    counts = manifests.is_manifest if project.checks_a_change else manifests.is_own
+    events = [event for event in losses if counts(event.edit.old_path or "")]
     lost = (term for event in events for term in event.edit.lost)
     terms = set(project.negative_cache.unknown("dependencies", lost))
     followed = {term for term in terms if any(map(project.tree.holding, (term, term.replace("-", "_"))))}

@@ -9,6 +9,7 @@ from looseends.consequences.references.kind import Kind
 
 _CODE = r"\.(?:pyi?|[cm]?[jt]sx?|go|rs|java|kts?|rb|php|cs|swift|[ch](?:pp)?|cc)$"
 _YAML = r"\.ya?ml$"
+_PYTHON = r"(?:pyproject\.toml|setup\.cfg|setup\.py)"
 _GONE = r"^-"
 
 # A stop has no time to import them all. Each is loaded only if a changed path matches its pattern.
@@ -22,13 +23,14 @@ _MODULES = {
     "ci.pipelines": r"(?:circleci|azure-pipelines|buildkite|drone|woodpecker|cloudbuild).*\.ya?ml$",
     "containers.compose": r"compose.*\.ya?ml$",
     "containers.dockerfiles": r"(?i)(?:docker|container)file[^/]*$",
-    "packages.extras": r"(?:pyproject\.toml|setup\.cfg|setup\.py)$",
+    "packages.extras": rf"{_PYTHON}$",
     "packages.cargo_features": r"Cargo\.toml$",
     "packages.npm_exports": r"package\.json$",
-    "packages.entry_points": r"(?:pyproject\.toml|setup\.cfg|setup\.py|package\.json|Cargo\.toml)$",
-    "packages.scripts": r"(?i)(?:(?:package|composer)\.json|makefile|\.mk|just(?:file)?|taskfile.*|noxfile\.py)$",
-    "packages.minimum_versions": r"(?:\.toml|setup\.(?:cfg|py)|(?:package|composer)\.json|go\.mod|\.gemspec|pom\.xml"
-    r"|\.gradle(?:\.kts)?)$",
+    "packages.entry_points": rf"(?:{_PYTHON}|package\.json|Cargo\.toml)$",
+    "packages.scripts": r"(?i)(?:(?:package|composer)\.json|makefile|\.mk|just(?:file)?"
+    r"|taskfile.*|noxfile\.py)$",
+    "packages.minimum_versions": r"(?:\.toml|setup\.(?:cfg|py)|(?:package|composer)\.json|go\.mod"
+    r"|\.gemspec|pom\.xml|\.gradle(?:\.kts)?)$",
     "routes": _CODE,
     "settings_keys": rf"{_CODE}|[sS]chema.*\.json$",
     "code.qualified_names": _CODE,
