@@ -72,6 +72,7 @@ def test_each_way_to_state_a_default(repo):
         "r.md": "```\n--keep-alive N  How long\n--other N  How many [default: 20]\n```",
         "s.md": "`--max-keep-alive` defaults to 20.\n\n`keep_alive` defaults to 200.\n\n"
         "If `keep_alive` is 20, wait.",
+        "t.md": "The default is `keep_alive` (20 bytes).",
         "prod.yaml": "# default: 20\nother: 1\nkeep_alive: 20\n",
     }
     pages = {place.partition(":")[0]: text for place, text in stale.items()} | quiet

@@ -169,6 +169,11 @@ def test_settings_that_a_server_keeps_are_still_the_top(repo):
     assert edit(repo, "main.go", source, '"port"', '"listen"', files) == {"port": ["acme.yml:1"]}
 
 
+def test_a_type_that_went_whole_leaves_its_keys_in_doubt(repo):
+    assert edit(repo, "acme/settings.py", PYDANTIC, PYDANTIC, "load = dict\n", {"config.yaml": YAML}) == {}
+    assert repo.reasons()["config.yaml:1"] == "namesake"
+
+
 def test_a_model_that_is_not_settings(repo):
     source = "from pydantic import BaseModel\nclass Link(BaseModel):\n    url: str\n    title: str\n"
     assert edit(repo, "acme/models.py", source, "title", "label", {"config.yaml": "url: x\ntitle: y\n"}) == {}

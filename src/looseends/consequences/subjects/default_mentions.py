@@ -13,7 +13,6 @@ from looseends.consequences.declarations.literals import pattern_of
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role
-from looseends.consequences.project import Project
 from looseends.text import identifiers
 from looseends.text.markup import indented_block
 
@@ -25,34 +24,6 @@ _EXAMPLES = frozenset("example examples sample samples template dist default def
 class Claim(NamedTuple):
     occurrence: Occurrence
     doubt: str | None = None
-
-
-def words_of(key: str) -> list[str]:
-    """Return what `DEFAULT_PAGE_SIZE`, `--page-size` and `pageSize` have in common."""
-    return [word for word in identifiers.parts(key) if word != "default"]
-
-
-def places_of(project: Project, key: str) -> list[Occurrence]:
-    """Return the places that name the key for a reader, in any of its spellings."""
-    words = words_of(key)
-    own = words[1:] if words[1:] and words[0] in project.identity.names else words
-    names = {key, " ".join(identifiers.parts(key)), " ".join(own), " ".join(own).capitalize()}
-    names |= identifiers.spellings(words) | identifiers.spellings(own)
-    names |= {f"{prefix}_{'_'.join(own)}".upper() for prefix in (*project.identity.names, "app")}
-    places = (place for name in sorted(names) if own and name for place in project.occurrences(name))
-    found = [place for place in places if _names_a_key(place)]
-    if len(own) > 1:  # long enough to be ours under any prefix
-        variable = re.compile(rf"\b[A-Z][A-Z\d_]{{0,40}}_{'_'.join(own).upper()}\b")
-        holders = filter(project.searches, project.tree.holding_part(max(own, key=len)))
-        spans = (
-            (one, match.span())
-            for one in holders
-            if one.role is not Role.SOURCE
-            for match in variable.finditer(one.text)
-        )
-        prefixed = (Occurrence(one, *span) for one, span in spans)
-        found += [place for place in prefixed if _has_a_plain_prefix(place, own) and _names_a_key(place)]
-    return found
 
 
 def claims_beside(name: Occurrence, old: str, now: str) -> Iterator[Claim]:
@@ -67,7 +38,7 @@ def claims_beside(name: Occurrence, old: str, now: str) -> Iterator[Claim]:
         is_equated = re.fullmatch(r"[`*]* (?:is|is set to|\() ?[`*\"]*", between) and _opens_a_sentence(name)
         is_set = re.fullmatch(r"[`*\"']*\s?[=:| ]\s*[`*\"']*", between)
         if (
-            _is_called_default(value)
+            (_is_called_default(value) and not _is_itself_the_default(name))
             or (is_equated and not newer and identifiers.is_distinctive(name.text))
             or (is_set and _is_under_a_default_note(name, lines))
         ):
@@ -90,25 +61,6 @@ def claims_at(document: Document, statement: range, old: str, now: str) -> Itera
     )
     if not any(map(_is_called_default, new_ones)):
         yield from (Claim(one) for one in old_ones if _is_called_default(one))
-
-
-def _names_a_key(place: Occurrence) -> bool:
-    """An ordinary word counts only where it is marked as a name."""
-    is_flag = place.follows(r"(?<![\w-])--?$") or place.text.startswith("--")
-    if place.precedes(r"-\w|\.\w") or place.follows(r"\w-$"):
-        return False
-    if not (place.is_written or place.document.is_setup):
-        return place.region is Region.STRING and is_flag and place.role is Role.SOURCE  # a usage text
-    is_entry = place.follows(r"^\W*(?:(?:param|option::|confval::) )?$") and place.precedes(
-        r"[*\"']*\s*(?:[:=|(<]|$)"
-    )
-    return bool(is_flag or is_entry or identifiers.is_distinctive(place.text) or place.code_span)
-
-
-def _has_a_plain_prefix(place: Occurrence, words: list[str]) -> bool:
-    """`APP_POOL_SIZE` and `APP_DB__POOL_SIZE` set `pool_size`, and `APP_MAX_POOL_SIZE` sets another key."""
-    prefix = place.text[: -len("_".join(words))]
-    return prefix.endswith("__") or prefix.count("_") == 1
 
 
 def _lines_about(name: Occurrence) -> range:
@@ -162,13 +114,18 @@ def _is_called_default(value: Occurrence) -> bool:
     before = re.split(r"[.;!?] |\n\s*\n\s*(?=\w)", text[max(0, value.start - 60) : value.start])[-1]
     said = [found.end() for found in cues.pattern("default").finditer(before)]
     gap = before[said[-1] :] if said else ""
-    if said and len(gap) <= 40 and not re.search(r"(?i)(?<!\w)(?:\d|true|false)|\|.*\|", gap):
+    if said and len(gap) <= 40 and not re.search(r"(?i)(?<!\w)(?:\d|true|false)|\|.*\||\).*\n", gap):
         return True
     after = re.match(r"[^.,;:|\d\n]{0,24}(?![\w:])", value.after)
     is_labelled = (
         after and cues.found("default", after[0]) and not re.search(r"\w\W* ?[:=]", value.after[:26])
     )
     return bool(is_labelled) or _in_default_column(value)
+
+
+def _is_itself_the_default(name: Occurrence) -> bool:
+    """In "the default is `high` (20 tokens)", the name is a choice and the number is not called a default."""
+    return name.precedes(r"`? \(\d") and cues.found("default", name.before[-20:])
 
 
 def _in_default_column(occurrence: Occurrence) -> bool:
@@ -182,11 +139,13 @@ def _in_default_column(occurrence: Occurrence) -> bool:
 def _is_under_a_default_note(name: Occurrence, lines: range) -> bool:
     """Whether the sample is introduced as the defaults, or the setting's own comment calls it one."""
     document = name.document
+    if name.region is Region.PROSE or len(name.after.partition("#")[0].split()) > 2:
+        return False
     if name.region is Region.SAMPLE and (span := document.span_at(name.start)):
         opening = document.index_at(span.start)
         lines = range(max(0, opening - 2), opening)
-    elif name.region is Region.PROSE:
-        return False
+    else:
+        lines = lines[: name.index - lines.start][-1:]
     note = document.words_of(range(lines.start, min(lines.stop, name.index)))
     return cues.found("default", note) and not re.search(r"(?i)\d|true|false", note)
 

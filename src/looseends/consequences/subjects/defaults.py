@@ -19,13 +19,8 @@ from looseends.consequences.files.roles import Role, role_of
 from looseends.consequences.history import Event
 from looseends.consequences.project import Project
 from looseends.consequences.removal import Mention, Removal
-from looseends.consequences.subjects.default_mentions import (
-    Claim,
-    claims_at,
-    claims_beside,
-    places_of,
-    words_of,
-)
+from looseends.consequences.subjects.default_mentions import Claim, claims_at, claims_beside
+from looseends.consequences.subjects.key_spellings import places_of, words_of
 from looseends.model.reasons import Reason
 from looseends.model.scan import Evidence, Subject, SubjectKind, Suppression
 from looseends.text.identifiers import spellings
@@ -119,11 +114,15 @@ def _today(project: Project, change: _Change) -> _Declared | None:
 
 
 def _rival(project: Project, change: _Change) -> str | None:
-    """Return a doubt if a key of the same name still has the old value."""
+    """Return a doubt if a like key still has the old value. One word may be short for a longer name."""
     words, old = words_of(change.old.key), change.old.value.lower()
-    for file in _sources(project, [change.old.key, *spellings(words)]):
+    is_short = len(words) == 1
+    holders = project.tree.holding_part(words[0]) if is_short else ()
+    longer = [one for one in holders if one.role is Role.SOURCE]
+    for file in longer or _sources(project, [change.old.key, *spellings(words)]):
         for key, found in _defaults(file).items() if old.rstrip("smhd") in file.text.lower() else ():
-            if words_of(key) == words and any(one.value.lower() == old for one in found):
+            is_alike = words[0] in words_of(key) if is_short else words_of(key) == words
+            if is_alike and any(one.value.lower() == old for one in found):
                 return f"`{key}` is still {change.old.value} in {file.path}"
     return None
 

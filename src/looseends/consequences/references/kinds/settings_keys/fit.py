@@ -100,7 +100,7 @@ def fit(schema: Schema, table: Table, field: Field, key: Key, form: Form) -> Fit
     position, root = max(placed, key=lambda pair: pair[0])
     if position is Position.UNKNOWN and above and schema.accepts(table, above[-1]):
         position = Position.ELSEWHERE
-    elif position <= Position.UNKNOWN and above and folded(above[-1]) == _topic(table):
+    elif position <= Position.UNKNOWN and [*map(folded, above)] == [_topic(table)] and form is not Form.BARE:
         position = Position.PARENT
     company = [schema.accepts(table, sibling) for sibling in key.siblings]
     if not field.is_map and (section := schema.section(table, field)):

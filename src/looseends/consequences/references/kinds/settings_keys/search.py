@@ -86,15 +86,17 @@ class KeySearch:
 
     def _still_read(self, loss: Loss) -> str | None:
         key = loss.field.key
+        if loss.is_whole:
+            return "its whole type went, so the key may be read in another way"
         if any(table.is_settings for table in self._today.having(key)):
             return None
-        is_everywhere = is_distinctive(key) or loss.is_whole
+        is_everywhere = is_distinctive(key)
         for one in self._sources(key):
             if (is_everywhere or one.path in loss.files) and re.search(
                 rf"[\"'.]{re.escape(key)}[\"']", one.code
             ):
                 return f"{one.path} still spells this key, and may read it by hand"
-        return "its whole type went, so the file may be read in another way" if loss.is_whole else None
+        return None
 
     def _has_left_the_code(self, name: str, names: Iterable[str]) -> bool:
         return is_distinctive(name) and not any(one for spelling in names for one in self._sources(spelling))

@@ -34,6 +34,8 @@ _LOADERS = (
 def is_readable(path: str) -> bool:
     if (suffix := suffix_of(path)) == "json":
         return "schema" in path.lower() and role_of(path) is Role.CONFIG
+    if path.endswith(".d.ts"):  # it describes code that may still take the key
+        return False
     is_apps_own = role_of(path) is Role.CONFIG and path.startswith("src/")  # as in `src/app.config.ts`
     return suffix in _READERS and (role_of(path) is Role.SOURCE or is_apps_own)
 
