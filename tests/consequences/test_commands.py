@@ -191,7 +191,7 @@ def test_a_command_in_a_tests_data_is_never_run(repo, code, listed):
         ('print("Warning: --legacy-import only works with small files")', ["a.md:1"]),
         (
             'HELP = "Only filled in when started with the ``--legacy-import`` option."',
-            ["a.md:1", "acme/b.py:1"],
+            ["acme/b.py:1", "a.md:1"],
         ),
         ('USAGE = """Options:\n  --legacy-import  read the old format\n"""', None),
         ('if "--legacy-import" in sys.argv: pass', None),

@@ -10,7 +10,7 @@ def fenced(code):
     return f"```python\n{code}\n```\n"
 
 
-def test_places_are_found_everywhere_and_the_most_misleading_come_first(repo):
+def test_places_are_found_everywhere_and_the_worst_come_first(repo):
     repo.change(
         {
             "acme/core.py": 'import os\n\ntoken = os.getenv("ACME_TOKEN")\n',
@@ -25,12 +25,12 @@ def test_places_are_found_everywhere_and_the_most_misleading_come_first(repo):
     )
     [loop] = repo.scan().loops
     assert [(place.path, place.setting) for place in loop.current] == [
-        ("CLAUDE.md", "agent_instructions"),
-        ("docs/setup.md", "docs"),
         (".github/workflows/ci.yml", "ci"),
         (".env.example", "config"),
-        ("acme/api.py", "comment"),
         ("tests/test_api.py", "test"),
+        ("CLAUDE.md", "agent_instructions"),
+        ("docs/setup.md", "docs"),
+        ("acme/api.py", "comment"),
     ]
 
 
@@ -78,7 +78,7 @@ def test_not_a_mention(repo, page, reason):
         ({"acme/io.py": 'TOOLS = ["load_corpus"]\n'}, "namesake"),
         ({"acme/page.html": "{{ load_corpus }}"}, "namesake"),
         ({"acme/fixtures/io.py": "def load_corpus(): pass"}, "namesake"),
-        ({"vendor/lib.js": "function load_corpus() {}"}, "namesake"),
+        ({"generated/lib.js": "function load_corpus() {}"}, "namesake"),
         ({"tests/test_io.py": "def test_it(reader):\n    assert reader.load_corpus()\n"}, "namesake"),
         ({"examples/util.py": "def load_corpus():\n    pass\n"}, "returned"),
         ({"acme/tools.py": "class LoadCorpusTool:\n    pass\n"}, "derived_name"),

@@ -56,19 +56,23 @@ def scan(
     """
     output_format = options.chosen_format(as_json, output_format)
     with output.progress_bar() as advance:
-        report = scanner.scan(
+        search = partial(
+            scanner.scan,
             folder,
             at=at,
             on=on,
             base=base,
             records=options.resolved(folder, records),
-            explain=explain,
             baseline=not no_baseline,
             gate=gate,
             on_progress=advance,
             possible=possible,
             paths=paths,
         )
+        report = search(explain=explain)
+        is_uncounted = output_format == "text" and not report.loops and report.withheld is None
+        if is_uncounted and scanner.has_short_history(folder, at):
+            report = replace(report, withheld=search(explain=True).withheld)
     limit = report.max_open if max_open is None else max_open
     output.print_report(report, output_format)
     if limit is not None and len(report.loops) > limit:

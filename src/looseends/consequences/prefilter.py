@@ -25,7 +25,8 @@ _NOT_CODE = re.compile(
 _NAME = re.compile(rb"-{0,2}[A-Za-z_][\w.-]{1,78}\w")
 _DECLARED = re.compile(rb"(?:def|fun|func|function|fn)( \w+)")
 _ANCHOR = re.compile(rb"^ {0,3}(?:#|\.\. _|[=-]{3}|\(\S+\)=)|\b(?:id|name)[=:]|\{:? ?#|^[^\n.,:]{1,60}$")
-_ROUTE = re.compile(rb"""["'`](?:[A-Z]+ )?/""")
+# A route, a mount or a rule for keys can break references by being added.
+_RESHAPES = re.compile(rb"""["'`](?:[A-Z]+ )?/\w|prefix|rename|alias|(?:json|yaml|toml|mapstructure):.""")
 _WARNING_STEMS = (b"eprecat", b"removed", b"renamed", b"no longer")
 UNREAD = Path(__file__).with_name("unread.gitattributes")
 
@@ -75,7 +76,8 @@ def may_retire(patch: FilePatch) -> bool:
     if role_of(path) in (Role.DOCS, Role.AGENT):
         return any(map(_ANCHOR.search, patch.removed))
     edit = prefilter(patch)
-    return bool(edit.lost or edit.revalued) or (wants_lines(path) and any(map(_ROUTE.search, patch.removed)))
+    lines = [*patch.removed, *patch.added] if wants_lines(path) else []
+    return bool(edit.lost or edit.revalued) or any(map(_RESHAPES.search, lines))
 
 
 def _code(lines: list[bytes]) -> bytes:

@@ -12,8 +12,7 @@ def test_an_argument_is_listed_though_other_functions_still_take_it(repo):
     repo.change(
         MANIFEST | USERS | {"acme/io.py": CODE}, {"acme/io.py": CODE.replace("mode='r'", "access='r'")}
     )
-    assert repo.listed(base="HEAD~1") == {"mode": ["tests/test_a.py:1", "docs/a.md:3"]}
-    assert repo.listed() == {"mode": ["docs/a.md:3"]}
+    assert repo.listed(base="HEAD~1") == repo.listed() == {"mode": ["tests/test_a.py:1", "docs/a.md:3"]}
     assert repo.scan().loops[0].replacement == "access"
 
 
@@ -23,11 +22,24 @@ def test_one_that_is_still_taken_is_not(repo, now):
     assert repo.listed(base="HEAD~1") == {}
 
 
-def test_a_label_in_swift(repo):
-    code = "struct Scheme {\n  init(name: String, path: String) {}\n}\nfunc load(path: String) {}\n"
-    before = {
-        "Sources/A/Scheme.swift": code,
-        "Tests/ATests/ATests.swift": 'let a = Scheme(name: "", path: "")',
-    }
-    repo.change(before, {"Sources/A/Scheme.swift": code.replace(", path: String", "")})
-    assert repo.listed(base="HEAD~1") == {"path": ["Tests/ATests/ATests.swift:1"]}
+@pytest.mark.parametrize(
+    ("suffix", "code", "parameter", "call"),
+    [
+        ("swift", "struct Store {{ init(size: Int{}) {{}} }}", ", path: String", "let a = {}(path: b)"),
+        ("kt", "class Store(size: Int{})", ", path: String", "val a = {}(path = b)"),
+        ("cs", "class Store {{ Store(int size{}) {{}} }}", ", string path", "var a = new {}(path: b);"),
+        ("php", "<?php class Store {{ function __construct($a{}) {{}} }}", ", $path", "<?php {}(path: 1);"),
+    ],
+)
+def test_a_removed_parameter(repo, suffix, code, parameter, call):
+    calls = {f"src/Ours.{suffix}": call.format("Store"), f"src/Theirs.{suffix}": call.format("File")}
+    store = f"src/Store.{suffix}"
+    repo.change({store: code.format(parameter) + "\n"} | calls, {store: code.format("") + "\n"})
+    assert repo.listed() == {"path": [f"src/Ours.{suffix}:1"]}
+
+
+def test_swift_makes_an_initialiser_from_the_properties(repo):
+    before = "struct Store {\n  let path: String\n  init(path: String) {}\n}\n"
+    after = "struct Store {\n  let path: String\n}\n"
+    repo.change({"Store.swift": before, "App.swift": "Store(path: file)\n"}, {"Store.swift": after})
+    assert repo.listed() == {}

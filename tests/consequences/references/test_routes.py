@@ -285,8 +285,8 @@ def test_neither_another_method_nor_an_id_nor_a_client_keeps_a_route(repo):
     }
     repo.change(before, {"src/app.js": kept})
     assert repo.listed() == {
-        "/orders/:id": ["README.md:3", "src/client.js:2"],
-        "/orders/export": ["README.md:5", "src/client.js:1"],
+        "/orders/:id": ["src/client.js:2", "README.md:3"],
+        "/orders/export": ["src/client.js:1", "README.md:5"],
     }
 
 

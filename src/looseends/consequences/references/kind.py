@@ -22,6 +22,8 @@ class Definition(NamedTuple):
     """Whatever else the kind needs to resolve a reference."""
     path: str = ""
     """The finder fills this in."""
+    is_wildcard: bool = False
+    """It stands for names that the file does not spell out, so its loss says nothing of any one."""
 
 
 @dataclass(frozen=True)
@@ -85,10 +87,6 @@ class Kind:
     def resolve(self, reference: Reference, definitions: Definitions) -> Definition | None:
         """The answer may depend on the reference's name, scope and detail, but not on its place."""
         return definitions.named(reference.name)
-
-    def is_cause(self, lost: Definition) -> bool:
-        """Whether its loss is to be told. That of a wildcard says nothing of any one name."""
-        return not lost.name.rstrip(")").endswith("*")
 
     def may_define(self, document: Document, reference: Reference | None = None) -> bool:
         """Rule out cheaply, by its text, that a file defines anything, or what this reference names."""

@@ -21,7 +21,9 @@ def merged(by_name: Sequence[Removal], by_reference: Sequence[Removal]) -> list[
 def _are_one(one: Removal, other: Removal) -> bool:
     if one.basis is not Basis.REMOVED_DECLARATION:
         return False
-    if one.subject == other.subject:
+    if one.subject == other.subject or (
+        one.subject.name == other.subject.name and one.change is other.change
+    ):
         return True
     lines = {mention.line for mention in other.mentions} if one.change is other.change else set()
     shared = (mention for mention in _live(one) if mention.line in lines) if lines else ()

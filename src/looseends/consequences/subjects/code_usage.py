@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from looseends.consequences.declarations import Declaration
+from looseends.consequences.declarations.outline import language_of
 from looseends.consequences.declarations.shims import is_marked_as_shim, is_warning
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import Region
@@ -108,7 +109,9 @@ def may_be_a_caller(project: Project, use: Occurrence) -> bool:
     if not is_access or use.region is not Region.CODE or use.precedes(_DEFINES) or use.text.startswith("__"):
         return False
     root = next(iter(resolution.qualifier_of(use)), use.text)
-    return not resolution.is_imported_from_outside(project, use.document, root)
+    language = language_of(use.document)
+    is_built_in = language is not None and root in language.builtins
+    return not (is_built_in or resolution.is_imported_from_outside(project, use.document, root))
 
 
 def _is_reexport(occurrence: Occurrence) -> bool:

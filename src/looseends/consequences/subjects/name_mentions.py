@@ -209,7 +209,8 @@ def credited_to_another_package(use: NameUse) -> bool:
 @_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="another program may read this variable too")
 def everybodys_variable(use: NameUse) -> bool:
     """The system or a dependency goes on reading `HTTPS_PROXY` after the project stops."""
-    return use.is_variable and common_names.is_shared_variable(use.occurrence.text, use.project)
+    is_a_setting = use.is_variable or (use.occurrence.text.isupper() and not use.qualifier)
+    return is_a_setting and common_names.is_shared_variable(use.occurrence.text, use.project)
 
 
 @_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="this code may get the name from somewhere else")

@@ -49,7 +49,11 @@ def _coins(project: Project, use: Occurrence) -> bool:
         return False
     if use.region is Region.STRING:
         return use.is_between(_QUOTES, _QUOTES)
-    is_first = not use.before.strip() and use.precedes(r"\??: |,$" if use.before else " = ")
+    is_first = (
+        not use.before.strip()
+        and use.precedes(r"\??: |,$" if use.before else " = ")
+        and not use.document.is_setup
+    )
     return is_first or (use.follows(_DEFINER) and not resolution.is_local(project, use))
 
 

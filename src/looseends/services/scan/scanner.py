@@ -40,6 +40,8 @@ from looseends.text.globs import Globs
 if TYPE_CHECKING:
     from looseends.model.retirements import Retirement
 
+_SHORT_HISTORY = 200  # commits
+
 
 def scan(
     path: str | os.PathLike[str] = ".",
@@ -72,6 +74,12 @@ def scan(
 
 def _listed(paths: Sequence[str | os.PathLike[str]]) -> list[str]:
     return [os.fspath(paths)] if isinstance(paths, str | os.PathLike) else [os.fspath(one) for one in paths]
+
+
+def has_short_history(folder: Path, at: str | None) -> bool:
+    """Whether a second, thorough scan is cheap."""
+    with Repository(folder) as repository:
+        return len(repository.mainline(repository.commit(at or "HEAD"))) <= _SHORT_HISTORY
 
 
 def record_baseline(

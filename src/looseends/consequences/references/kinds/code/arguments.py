@@ -1,8 +1,8 @@
 """Named arguments, as in `connect(timeout=5)`. The callee says which parameter is meant."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Container, Iterator, Sequence
+from functools import cache, cached_property
 
 from looseends.consequences.declarations.languages import BY_SUFFIX
 from looseends.consequences.files.document import Document, Occurrence
@@ -11,6 +11,7 @@ from looseends.consequences.files.roles import Role, role_of
 from looseends.consequences.project import Project
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
 from looseends.consequences.subjects import resolution
+from looseends.consequences.subjects.shared_namespace import is_recent
 from looseends.model.scan import Subject, SubjectKind
 from looseends.text.identifiers import is_distinctive
 
@@ -40,19 +41,22 @@ class Arguments(Kind):
         for name, kind, owner, first, last in outline.declarations:
             head = "\n".join(document.lines[first : min(last + 1, first + _SIGNATURE_LINES)])
             if kind is SubjectKind.SYMBOL and _TAKES_ANY.search(head.partition("):")[0].partition(") ->")[0]):
-                yield Definition(
-                    f"{owner if name.strip('_') in ('init', 'new', 'initialize') else name}(*)", first
-                )
+                callee = owner if name in BY_SUFFIX[document.suffix].constructors else name
+                yield Definition(f"{callee}(*)", first, is_wildcard=True)
             if kind is SubjectKind.SYMBOL and owner and owner not in with_parameters:
                 yield Definition(f"{owner}({name})", first, detail="field")
-        yield from (Definition(f"{heir}(*)", 0) for heir in outline.heirs if heir not in with_parameters)
+        yield from (
+            Definition(f"{heir}(*)", 0, is_wildcard=True)
+            for heir in outline.heirs
+            if heir not in with_parameters
+        )
 
     def references(self, document: Document) -> Iterator[Reference]:
-        if not (document.is_prose or document.role is Role.EXAMPLE or self.project.checks_a_change):
-            return  # in a long history, code that passed a missing argument would have failed
-        for found in _ARGUMENT.finditer(document.text):
+        is_for_readers = document.is_prose or document.role is Role.EXAMPLE
+        lost = self.project.history.losses if is_for_readers else self._lately_lost
+        for found in (one for one in _ARGUMENT.finditer(document.text) if one[1] in lost):
             occurrence = Occurrence(document, *found.span(1))
-            is_code = found[1] in self.project.history.losses and occurrence.region is not Region.STRING
+            is_code = occurrence.region is not Region.STRING
             if is_code and (callee := resolution.callee_of(occurrence)) and (files := self._files_of(callee)):
                 yield from self._call(occurrence, callee, files)
 
@@ -71,6 +75,16 @@ class Arguments(Kind):
     def statement(self, lost: Definition, replacement: str | None) -> str:
         thing = f"the parameter `{_parameter(lost.name)}` of `{_callee(lost.name)}`"
         return f"replaced {thing} with `{replacement}`" if replacement else f"removed {thing}"
+
+    @cached_property
+    def _lately_lost(self) -> Container[str]:
+        """Code that went on passing a missing argument for long would have failed."""
+        recent = (
+            event
+            for event in self.project.history.events
+            if is_recent(event) or self.project.is_fresh(event.change)
+        )
+        return {term for event in recent for term in event.edit.lost}
 
     def _call(self, occurrence: Occurrence, callee: str, files: tuple[str, ...]) -> Iterator[Reference]:
         project, document = self.project, occurrence.document

@@ -43,8 +43,8 @@ class QualifiedNames(Kind):
         for found in outline.imports:
             places = document.find(found.local)
             yield Definition(found.local, places[0].index if places else 0, detail="import")
-        yield from (Definition(f"{heir}.{_OPEN}", 0) for heir in outline.heirs)
-        yield from [Definition(_OPEN, 0)] * outline.has_wildcard
+        yield from (Definition(f"{heir}.{_OPEN}", 0, is_wildcard=True) for heir in outline.heirs)
+        yield from [Definition(_OPEN, 0, is_wildcard=True)] * outline.has_wildcard
 
     def references(self, document: Document) -> Iterator[Reference]:
         for dotted in _DOTTED.finditer(document.text):

@@ -63,7 +63,7 @@ class Anchors(Kind):
         for found in _HTML_ID.finditer(document.text):
             yield Definition((found[1] or found[2]).lower(), document.index_at(found.start()))
         if found_include := _INCLUDES.search(document.text):
-            yield Definition(_ANY, document.index_at(found_include.end()))
+            yield Definition(_ANY, document.index_at(found_include.end()), is_wildcard=True)
 
     def references(self, document: Document) -> Iterator[Reference]:
         is_a_menu = document.suffix in ("yml", "yaml") and document.role is Role.CONFIG

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache
 
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.roles import Role
-from looseends.consequences.files.tree import folders_of
 from looseends.consequences.project import Project
 from looseends.consequences.references.kinds.settings_keys.described import attribute_at, bare_keys_at, key_at
 from looseends.consequences.references.kinds.settings_keys.fit import Fit, Form, Position, fit
@@ -65,10 +64,10 @@ class KeySearch:
 
     def _is_explained(self, loss: Loss, lost: Fit, readings: list[Key]) -> bool:
         """Whether a table that has the key today fits as well. This also covers a type that only moved."""
-        name, package = readings[0].path[-1], self._package_of(readings[0].occurrence.path)
+        name, package = readings[0].path[-1], self._project.packages.of(readings[0].occurrence.path)
 
         def is_near(table: Table) -> bool:
-            return self._package_of(table.path) == package
+            return self._project.packages.of(table.path) == package
 
         for table in self._today.having(name):
             # A schema file that still has the key is one more leftover.
@@ -86,15 +85,19 @@ class KeySearch:
 
     def _still_read(self, loss: Loss) -> str | None:
         key = loss.field.key
+        if loss.is_whole:
+            return "its whole type went, so the key may be read in another way"
+        if any(table.name == loss.table.name for table in self._today.having(key)):
+            return f"another `{loss.table.name}` has this key"
         if any(table.is_settings for table in self._today.having(key)):
             return None
-        is_everywhere = is_distinctive(key) or loss.is_whole
+        is_everywhere = is_distinctive(key)
         for one in self._sources(key):
             if (is_everywhere or one.path in loss.files) and re.search(
                 rf"[\"'.]{re.escape(key)}[\"']", one.code
             ):
                 return f"{one.path} still spells this key, and may read it by hand"
-        return "its whole type went, so the file may be read in another way" if loss.is_whole else None
+        return None
 
     def _has_left_the_code(self, name: str, names: Iterable[str]) -> bool:
         return is_distinctive(name) and not any(one for spelling in names for one in self._sources(spelling))
@@ -109,10 +112,3 @@ class KeySearch:
         for key in keys_in(document, self._project.identity.names):
             index.setdefault(key.occurrence.start, []).append(key)
         return index
-
-    def _package_of(self, path: str) -> str:
-        return next((folder for folder in folders_of(path) if folder in self._packages), "")
-
-    @cached_property
-    def _packages(self) -> set[str]:
-        return {path.rpartition("/")[0] for path in self._project.identity.manifests}

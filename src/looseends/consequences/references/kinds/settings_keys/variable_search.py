@@ -17,6 +17,7 @@ from looseends.consequences.references.kinds.settings_keys.variables import (
     normal,
     variables_of,
 )
+from looseends.consequences.subjects.common_names import is_shared_variable
 from looseends.text.identifiers import is_distinctive, parts
 
 _VARIABLE = re.compile(r"(?<![\w.-])[A-Z][A-Z\d_]++(?![a-z])")
@@ -64,7 +65,10 @@ class VariableSearch:
         has_company = any(normal(name) in ours for name in _VARIABLE.findall(nearby) if name != place.text)
         is_env_file = "env" in parts(document.name)
         clues = has_company + is_distinctive(place.text) + (is_env_file or document.is_prose)
-        if any(one.is_live_setup and one.follows(r"\$\{?$") and one.text not in one.before for one in places):
+        is_read = any(
+            one.is_live_setup and one.follows(r"\$\{?$") and one.text not in one.before for one in places
+        )
+        if is_read or is_shared_variable(place.text, self._project):
             yield from [(place, "a script or another service still reads this variable")] * (clues > 1)
         elif clues:
             yield place, None if clues > 1 else "the variable has no prefix, and may be another program's"
