@@ -1,6 +1,6 @@
 """How long the installed hooks take, against `python -c "import sqlite3, json"` in the same rounds.
 
-    benchmarks/hooks.py CLONE [--items 10000] [--rounds 30]
+    benchmarks/hooks.py CLONE [--items 10000] [--files 5000] [--rounds 30]
 
 CLONE is a clone of pallets/flask, and is only read. Run this with the Python of an installed looseends.
 """
@@ -50,6 +50,16 @@ def remember(root: Path, count: int) -> None:
             events.append(new_event("verdict", item, status="accepted"))
     with open_workspace(root) as workspace:
         workspace.log.append(events)
+
+
+def pad(root: Path, count: int) -> None:
+    """Grow the project to so many files, with copies of its own in which every compound name differs."""
+    files = sorted((*root.glob("src/**/*.py"), *root.glob("tests/*.py"), *root.glob("docs/*.rst")))
+    missing = count - len(shell("git ls-files", root)[1].splitlines())
+    for number, file in zip(range(missing), itertools.cycle(files), strict=False):
+        copy = root / f"parts/part{number // len(files)}" / file.relative_to(root)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_text(re.sub(r"(?<=[a-z])_(?=[a-z])", f"{number // len(files)}_", file.read_text()))
 
 
 class Host:
@@ -105,6 +115,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clone", type=Path)
     parser.add_argument("--items", type=int, default=10_000)
+    parser.add_argument("--files", type=int, default=0, help="pad the project to this many files")
     parser.add_argument("--rounds", type=int, default=30)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
@@ -118,6 +129,7 @@ def main() -> None:
         shell("git clone origin project", scratch)
         root = scratch / "project"
         remember(root, options.items)
+        pad(root, options.files)
         shell("git add --all && git commit --allow-empty -m Decide && git -C ../origin pull ../project", root)
         shell("looseends install claude", root)
         host = Host(root, options.items > 0)

@@ -8,7 +8,9 @@ def story(*arguments):
     listed = {
         loop["subject"]: sorted({place["path"] for place in loop["current"]}) for loop in report["loops"]
     }
-    withheld = {(row["current"][0]["path"], row["stage"], row["reason"]) for row in report["rejected"]}
+    withheld = {
+        (at["path"], row["stage"], row["reason"]) for row in report["rejected"] for at in row["current"]
+    }
     return report, listed, withheld
 
 
@@ -30,7 +32,7 @@ def test_the_leftovers_are_listed_and_the_traps_are_not():
         ("AGENTS.md", "S4", "history"),
     }
     sources = [loop["expected"]["source"] for loop in report["loops"]]
-    assert sources == ["docs/adr/adr-013.md"] * 3 + ["docs/adr/adr-007.md"]
+    assert sources == ["docs/adr/adr-007.md"] + ["docs/adr/adr-013.md"] * 3
     assert [loop["progress"] for loop in report["loops"] if loop["progress"]] == [{"done": 5, "total": 9}]
     assert report["unused_keeps"] == []
 
