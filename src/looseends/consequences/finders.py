@@ -19,8 +19,8 @@ FINDERS = (paths, names, flags, subcommands, tools, dependencies, defaults)
 
 def find_removals(project: Project) -> list[Removal]:
     removals = [removal for finder in FINDERS for removal in finder.find(project) if removal.mentions]
-    project.negative_cache.save()
     removals = merged(removals, list(references.find(project)))
+    project.negative_cache.save()
     if project.retirements:
         from looseends.consequences.decided.finder import find  # most repositories have none
 

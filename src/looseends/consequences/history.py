@@ -51,6 +51,14 @@ class History:
         return [Event(change, edit) for change in self.changes for edit in change.edits]
 
     @cached_property
+    def by_old_path(self) -> dict[str, list[Event]]:
+        index = defaultdict(list)
+        for event in self.events:
+            if event.edit.old_path:
+                index[event.edit.old_path].append(event)
+        return dict(index)
+
+    @cached_property
     def losses(self) -> dict[str, list[Event]]:
         """For each term, the edits after which a file had it less often."""
         index = defaultdict(list)

@@ -23,7 +23,7 @@ _Proofs = dict[str, str | None]
 
 class NegativeCache:
     def __init__(self, tree: Tree, history: History, context: object, enabled: bool) -> None:
-        self._enabled = enabled
+        self.is_enabled = enabled
         self._tree = tree
         self._uncommitted, *commits = history.changes
         self._tip = self._uncommitted.parent
@@ -34,8 +34,13 @@ class NegativeCache:
         since = list(takewhile(lambda change: change.source != stored.get("tip"), history.changes))
         is_usable = stored.get("context") == self._context and len(since) <= len(commits)
         self._known: dict[str, _Proofs] = {}
+        self.since: Sequence[Change] | None = None
+        """The changes since the last scan, if that scan's results can be used."""
+        self.watched: dict[str, list[str]] = {}
+        """For each kind of reference, the files that must be read again even if no change bears on them."""
         if is_usable and sum(len(change.edits) for change in since) <= _MOST_EDITS:
             self._known = self._untouched(stored["topics"], since)
+            self.since, self.watched = since, stored["watched"]
         self._found: dict[str, _Proofs] = {}
 
     def unknown(self, topic: str, names: Iterable[str]) -> list[str]:
@@ -49,9 +54,11 @@ class NegativeCache:
 
     def save(self) -> None:
         """Store the results that hold for the last commit, without those that uncommitted changes affect."""
-        if self._enabled and len(self._uncommitted.edits) <= _MOST_EDITS:
+        if self.is_enabled and len(self._uncommitted.edits) <= _MOST_EDITS:
             topics = self._untouched(self._found, [self._uncommitted])
-            self._tree.cache.put(_KEY, {"tip": self._tip, "context": self._context, "topics": topics})
+            self._tree.cache.put(
+                _KEY, {"tip": self._tip, "context": self._context, "topics": topics, "watched": self.watched}
+            )
 
     def _untouched(self, topics: dict[str, _Proofs], changes: Sequence[Change]) -> dict[str, _Proofs]:
         edits = (edit for change in changes for edit in change.edits)

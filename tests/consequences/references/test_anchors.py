@@ -76,3 +76,16 @@ def test_a_sphinx_label_belongs_to_the_whole_project(repo):
     files = {"docs/a.rst": ".. _setup:\n.. _moved:\n\nA\n=", "docs/b.rst": ":ref:`go <setup>`\n:ref:`moved`"}
     repo.change(files, {"docs/a.rst": "A\n=", "docs/c.rst": ".. _moved:\n\nC\n="})
     assert repo.listed() == {"setup": ["docs/b.rst:1"]}
+
+
+def test_a_rescan_follows_commits_and_edits_that_are_undone(repo):
+    repo.commit({"docs/guide.md": GUIDE, "README.md": "[a](docs/guide.md#running-behind-a-proxy)"})
+    repo.commit({"docs/guide.md": GUIDE + "More."})
+    assert repo.scan().loops == ()
+    repo.commit({"docs/guide.md": RENAMED})
+    assert len(repo.scan().loops) == len(repo.scan().loops) == 1
+    for mended in ({"docs/guide.md": GUIDE}, {"README.md": "Nothing."}):
+        repo.write(mended)
+        assert repo.scan().loops == ()
+        repo.git("checkout", ".")
+        assert len(repo.scan().loops) == 1

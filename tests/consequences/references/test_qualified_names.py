@@ -36,3 +36,14 @@ def test_a_name_that_moved_to_another_module(repo, left, listed):
     before = MANIFEST | {"acme/pool.py": POOL + "size = 1\n", "app.ini": "factory = acme.pool:Pool"}
     repo.change(before, {"acme/pool.py": left + "size = 1\n", "acme/db.py": POOL})
     assert repo.listed().get("Pool", []) == listed
+
+
+@pytest.mark.parametrize(("keyword", "listed"), [("export ", {"close": ["README.md:1"]}), ("", {})])
+def test_a_member_of_a_library_is_what_it_exported(repo, keyword, listed):
+    files = {
+        "package.json": '{"name": "acme"}',
+        "README.md": "`acme.close()`",
+        "pool.js": "function close() {}",
+    }
+    repo.change(files | {"index.js": f"{keyword}function close() {{}}\n"}, {"index.js": "\n"})
+    assert repo.listed() == listed

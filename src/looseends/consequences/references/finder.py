@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cache, cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from looseends.consequences.files.document import Document
-from looseends.consequences.history import Event
+from looseends.consequences.history import Change, Event
 from looseends.consequences.negative_cache import fingerprint
 from looseends.consequences.project import Project
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference, UnreadableError
@@ -25,15 +25,25 @@ _Cause = tuple[Event, Definition]
 
 
 def find(project: Project) -> Iterator[Removal]:
-    for kind in kinds_for(project):
+    known = project.negative_cache
+    is_unchanged = known.since is not None and not any(change.edits for change in known.since)
+    for kind in kinds_for(
+        project, lambda module: not is_unchanged or any(key.startswith(module) for key in known.watched)
+    ):
         yield from _Resolver(project, kind).removals()
 
 
 class _Resolver:
     def __init__(self, project: Project, kind: Kind) -> None:
         self._project, self._kind = project, kind
-        events = project.history.departures.values() if kind.is_of_files else project.history.events
-        self._events = [event for event in events if self._counts(event.edit.old_path or "")]
+        self._counts = cache(self._may_hold_definitions)
+        history = project.history
+        paths = filter(self._counts, history.departures if kind.is_of_files else history.by_old_path)
+        edits = (
+            [history.departures[path]] if kind.is_of_files else history.by_old_path[path] for path in paths
+        )
+        self._events = sorted(chain.from_iterable(edits), key=lambda event: event.change.age)
+        self._name = f"{type(kind).__module__}.{type(kind).__name__}"
         self._is_small = len(self._events) <= (_LARGEST_CHANGE if project.checks_a_change else _FEW_EDITS)
         self._defined_in = cache(self._read)
         self._defined_now = cache(self._current)
@@ -49,22 +59,43 @@ class _Resolver:
                 causes[key] = self._cause(reference)
             if (cause := causes[key]) and not cause[1].is_wildcard:
                 broken[self._kind.subject(cause[1])].append((cause, reference))
+        self._watch({reference.occurrence.path for group in broken.values() for _, reference in group})
         for group in broken.values():
             event, lost = min((cause for cause, _ in group), key=lambda cause: cause[0].change.age)
             yield self._removal(event, lost, [reference for _, reference in group])
 
-    def _counts(self, path: str) -> bool:
+    def _may_hold_definitions(self, path: str) -> bool:
         return bool(path) and self._kind.defines(path) and not self._project.tree.is_ignored(path)
 
     def _documents(self) -> Iterable[Document]:
-        project = self._project
-        documents: Iterable[Document] = project.documents()
-        if self._is_small:
-            lost = (one for event in self._events for one in self._difference(event)[0])
-            terms = {term for definition in lost for term in self._kind.search_terms(definition)}
-            holders = {document for term in terms for document in project.tree.holding(term)}
-            documents = sorted(filter(project.searches, holders), key=lambda document: document.path)
+        """Return the files in which a reference may be broken, ruling out as many as is cheap."""
+        project, known = self._project, self._project.negative_cache
+        paths: Iterable[str] = project.tree.documents if self._events else ()
+        if self._events and known.since is not None:
+            paths = sorted({*known.watched.get(self._name, ()), *self._affected_by(known.since)})
+        elif self._is_small:
+            paths = sorted(self._naming(one for event in self._events for one in self._difference(event)[0]))
+        documents = filter(project.searches, filter(None, map(project.tree.documents.get, paths)))
         return (one for one in documents if any(mark in one.text for mark in self._kind.marks))
+
+    def _naming(self, definitions: Iterable[Definition]) -> set[str]:
+        terms = {term for definition in definitions for term in self._kind.search_terms(definition)}
+        return {document.path for term in terms for document in self._project.tree.holding(term)}
+
+    def _affected_by(self, changes: Sequence[Change]) -> set[str]:
+        """Return the files that the changes wrote, and those that may name what they took away or added."""
+        events = [Event(change, edit) for change in changes for edit in change.edits]
+        own = (one for one in events if self._counts(one.edit.old_path or one.edit.new_path or ""))
+        changed = (definition for event in own for side in self._difference(event) for definition in side)
+        return self._naming(changed) | {path for _, edit in events for path in edit[:2] if path}
+
+    def _watch(self, with_broken_references: set[str]) -> None:
+        """Note what the next scan must read. By then, the uncommitted change may have been undone."""
+        known = self._project.negative_cache
+        known.watched.pop(self._name, None)
+        pending = self._project.history.changes[:1] if known.is_enabled and self._events else ()
+        if paths := with_broken_references | self._affected_by(pending):
+            known.watched[self._name] = sorted(paths)
 
     def _cause(self, reference: Reference) -> _Cause | None:
         suspects = self._suspects(reference)

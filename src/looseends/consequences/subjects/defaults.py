@@ -42,24 +42,30 @@ def find(project: Project) -> Iterator[Removal]:
     places = cache(lambda key: places_of(project, key))
     seen: set[tuple[str, str]] = set()
     told: set[Claim] = set()
-    events = (event for event in project.history.events if _is_worth_reading(event, places))
+    revalued = (key for event in project.history.events for key in event.edit.revalued)
+    followed = set(project.negative_cache.unknown("defaults", revalued))
+    fruitless = set(followed)
+    events = (event for event in project.history.events if _is_worth_reading(event, places, followed))
     for change in (change for event in events for change in _changes(project, event)):
         if change.old[:2] not in seen and (today := _today(project, change)):
             seen.add(change.old[:2])
             # A flag and the parameter behind it change together, and are one finding.
             claims = [one for one in _claims(project, change, today, places) if one not in told]
             told.update(claims)
+            fruitless.difference_update(change.event.edit.revalued if claims else ())
             yield _removal(change, today[1].value, claims)
+    for key in fruitless:
+        project.negative_cache.note("defaults", key)
 
 
-def _is_worth_reading(event: Event, places: _Places) -> bool:
+def _is_worth_reading(event: Event, places: _Places, followed: set[str]) -> bool:
     """Reading both versions is slow, so an old edit is read only for keys that something describes."""
     keys, path = event.edit.revalued, event.edit.new_path or ""
     if path.endswith(".json"):
         return "schema" in path.lower() and role_of(path) is Role.CONFIG
     if not keys or manifests.is_manifest(path):
         return False
-    return event.change.age <= _RECENT or UNNAMED in keys or any(map(places, keys))
+    return event.change.age <= _RECENT or UNNAMED in keys or any(map(places, followed.intersection(keys)))
 
 
 def _claims(project: Project, change: _Change, today: _Declared, places: _Places) -> Iterator[Claim]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 from looseends.consequences.files.document import Occurrence
 from looseends.consequences.project import Project
@@ -16,13 +17,14 @@ from looseends.text import identifiers
 _NEXT_WORDS = re.compile(r" +([a-z][\w:-]*\w)(?: ([a-z][\w:-]*\w))?(?![\w./=])")
 _CALLED_ONE = re.compile(r"`([a-z][\w-]+)`+ (?:sub)?command\b")
 _RUNNERS = frozenset("run exec -m -- npx uvx bunx python python3 yarn pnpm".split())
+_FEW_EDITS = 20
 _COMMAND_FILE = re.compile(r"(?:^|/)management/commands/([a-z]\w+)\.py$")  # Django
 
 
 def find(project: Project) -> Iterator[Removal]:
     departures = reversed(project.history.departures.items())
     files = {match[1]: event for path, event in departures if (match := _COMMAND_FILE.search(path))}
-    invocations = _invocations(project)
+    invocations = _invocations(project) if files or _may_have_lost_one(project) else {}
     for name in project.negative_cache.unknown("subcommands", invocations):
         if name in files and f"{name}.py" not in project.tree.by_name:
             subject, mentions = Subject(name, SubjectKind.SUBCOMMAND), _mentions(project, invocations[name])
@@ -36,6 +38,19 @@ def find(project: Project) -> Iterator[Removal]:
             yield removal_from(project, removed, mentions, alive_at)
         elif name not in files:
             project.negative_cache.note("subcommands", name)
+
+
+def _may_have_lost_one(project: Project) -> bool:
+    """For a small change, reading the edited files is quicker than finding every call of our programs."""
+    edits = [event.edit for event in project.history.events if event.edit.lost]
+    if len(edits) > _FEW_EDITS:
+        return True
+    declared = partial(project.outlines.conventional, kind=SubjectKind.SUBCOMMAND)
+    return any(
+        {one.name for one in declared(edit.old_path, edit.old_blob)}
+        - {one.name for one in declared(edit.new_path, edit.new_blob)}
+        for edit in edits
+    )
 
 
 def _invocations(project: Project) -> dict[str, list[tuple[Occurrence | None, Occurrence]]]:

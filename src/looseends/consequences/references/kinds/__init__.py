@@ -2,7 +2,7 @@
 
 import importlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from looseends.consequences.project import Project
 from looseends.consequences.references.kind import Kind
@@ -39,10 +39,10 @@ _MODULES = {
 }
 
 
-def kinds_for(project: Project) -> Iterator[Kind]:
+def kinds_for(project: Project, is_wanted: Callable[[str], bool]) -> Iterator[Kind]:
+    """`is_wanted` takes a module's full name."""
     history = project.history
-    edited = {event.edit.old_path or "" for event in history.events}
-    listing = "\n".join([*edited, *(f"-{path}" for path in history.departures)])
+    listing = "\n".join([*history.by_old_path, *(f"-{path}" for path in history.departures)])
     for name, definers in _MODULES.items():
-        if re.search(definers, listing, re.MULTILINE):
-            yield from (kind(project) for kind in importlib.import_module(f"{__name__}.{name}").KINDS)
+        if is_wanted(module := f"{__name__}.{name}") and re.search(definers, listing, re.MULTILINE):
+            yield from (kind(project) for kind in importlib.import_module(module).KINDS)

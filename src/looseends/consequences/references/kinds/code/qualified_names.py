@@ -9,15 +9,16 @@ from functools import cache, cached_property
 
 from looseends.consequences.declarations.languages import BY_SUFFIX
 from looseends.consequences.files.document import Document, Occurrence
-from looseends.consequences.files.lexer import Region, suffix_of
+from looseends.consequences.files.lexer import Region, Syntax, suffix_of
 from looseends.consequences.files.roles import Role, role_of
 from looseends.consequences.project import Project
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
 from looseends.consequences.subjects import resolution
 from looseends.model.scan import Subject, SubjectKind
-from looseends.text.identifiers import folded
+from looseends.text.identifiers import folded, words
 
 _DOTTED = re.compile(r"(?<![\w./$@-])[A-Za-z_]\w*+(?:(?:\.|::?|#|\\|->)[A-Za-z_]\w*+)++(?![/-]\w)")
+_EXPORT = re.compile(r"\bexport(?:s = | (?:default |type )?)\{[^}]{0,5000}|\bexports\.\w+|\bexport [\w *]+")
 _SEGMENT = re.compile(r"\w+")
 _ENTRY_STEMS = ("__init__", "index", "mod", "lib", "main")
 _OPEN = "*"
@@ -36,6 +37,17 @@ class QualifiedNames(Kind):
         return suffix_of(path) in BY_SUFFIX and role_of(path) is Role.SOURCE
 
     def definitions(self, document: Document) -> Iterator[Definition]:
+        """A script's names are its own unless it exports them. `app.close` is then some object's member."""
+        if document.syntax is not Syntax.JAVASCRIPT:
+            return self._declared(document)
+        exported = {word for found in _EXPORT.findall(document.code) for word in words(found)}
+        return (
+            one
+            for one in self._declared(document)
+            if one.is_wildcard or "." in one.name or one.name in exported
+        )
+
+    def _declared(self, document: Document) -> Iterator[Definition]:
         outline = self.project.outlines.parsed(document)
         for name, kind, owner, line, _ in outline.declarations:
             if kind is SubjectKind.SYMBOL:
