@@ -14,6 +14,7 @@ from looseends.consequences.files.roles import Role, role_of
 from looseends.consequences.project import Project
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
 from looseends.consequences.subjects import resolution
+from looseends.consequences.subjects.shared_namespace import is_recent
 from looseends.model.scan import Subject, SubjectKind
 from looseends.text.identifiers import folded, words
 
@@ -21,6 +22,7 @@ _DOTTED = re.compile(r"(?<![\w./$@-])[A-Za-z_]\w*+(?:(?:\.|::?|#|\\|->)[A-Za-z_]
 _EXPORT = re.compile(r"\bexport(?:s = | (?:default |type )?)\{[^}]{0,5000}|\bexports\.\w+|\bexport [\w *]+")
 _SEGMENT = re.compile(r"\w+")
 _ENTRY_STEMS = ("__init__", "index", "mod", "lib", "main")
+_RUN = (Role.SOURCE, Role.TEST)
 _OPEN = "*"
 """Defined by a module that has a wildcard import, and as `Type.*` by a type that has a parent."""
 
@@ -64,6 +66,12 @@ class QualifiedNames(Kind):
             names = [segment[0] for segment in segments]
             for at in (at for at in range(1, len(names)) if self._may_have_gone(names[: at + 1])):
                 occurrence = Occurrence(document, dotted.start(), segments[at].end())
+                if (
+                    document.role in _RUN
+                    and not self._is_recent(names[at])
+                    and occurrence.region is Region.CODE
+                ):
+                    continue  # it would have failed long ago
                 if found := self._in_a_module(names[:at], names[at], occurrence) or self._in_a_type(
                     names[:at], names[at], occurrence
                 ):
@@ -113,6 +121,10 @@ class QualifiedNames(Kind):
 
     def _has_moved_or_gone_whole(self, lost: Definition) -> bool:
         return "." not in lost.name and lost.path.endswith(".py")
+
+    def _is_recent(self, name: str) -> bool:
+        losses = self.project.history.losses.get(name)
+        return not losses or is_recent(losses[0]) or self.project.is_fresh(losses[0].change)
 
     def _may_have_gone(self, names: Sequence[str]) -> bool:
         history = self.project.history

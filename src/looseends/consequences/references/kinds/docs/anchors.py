@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import string
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -38,7 +37,7 @@ _INCLUDES = re.compile(
 _SITE_ROOTS = """docs doc docs/docs docs/src docs/content docs/docs/content docs/src/content/docs website/docs
     site/docs content""".split()
 _ANY = "*"
-_PUNCTUATION = str.maketrans("", "", string.punctuation)
+_MAY_BE_A_TARGET = re.compile(r"(?m)^[ >]*#.*|^.++(?=\n[=-]{2})|<[a-zA-Z].*|\{.*#.*")
 _LABEL = re.compile(r"(?m)^[ \t]*\.\. _`?([^`:\n]+)`?:[ \t]*$|^\(([\w.:-]+)\)=[ \t]*$|^[ \t]+:name: (\S+)$")
 _LABEL_USE = re.compile(r"(?::(?:num)?ref:|\{(?:num)?ref\})`(?:[^`<]*<)?([^`<>]+)>?`")
 
@@ -87,10 +86,9 @@ class Anchors(Kind):
     def may_define(self, document: Document, reference: Reference | None = None) -> bool:
         if reference is None:
             return True
-        text = document.text.lower().translate(_PUNCTUATION)
-        return not reference.name.isascii() or any(
-            _letters(word)[:4] in text for word in words(reference.name)[:1]
-        )
+        letters = _letters("".join(_MAY_BE_A_TARGET.findall(document.text)))
+        spelled = (_letters(word) for word in words(reference.name) if not word.isdigit())
+        return not reference.name.isascii() or all(word in letters for word in spelled)
 
     def search_terms(self, lost: Definition) -> Sequence[str]:
         """A link names the page, unless it stands in the page itself or leads to the repository's root."""
