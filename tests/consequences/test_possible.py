@@ -98,3 +98,12 @@ def test_a_string_that_no_parser_knows_as_a_declaration_is_possible(repo):
     before = {"app/events.py": 'emit("order_paid", json.to_text(x))', "a.md": "`order_paid`, `to_text`"}
     repo.change(before, {"app/events.py": 'emit("order_settled", x)'})
     assert possible(repo) == {"order_paid": ["a.md:1"]}
+
+
+def test_a_member_whose_name_another_type_has_too_is_possible_on_a_likely_receiver(repo):
+    other = {"acme/files.py": "class File:\n    def open(self): ...\n"}
+    users = {"acme/jobs.py": "store.open()\nfile.open()\ndb = Store()\ndb.open()\n"}
+    repo.change(
+        MANIFEST | other | users | {"acme/store.py": STORE}, {"acme/store.py": STORE.replace("open", "begin")}
+    )
+    assert (repo.listed(base=BASE), possible(repo)) == ({}, {"open": ["acme/jobs.py:1", "acme/jobs.py:4"]})

@@ -108,6 +108,8 @@ def may_be_a_caller(project: Project, use: Occurrence) -> bool:
     is_access = use.follows(r"(?:\.|::|->)$") or use.after.startswith("(")
     if not is_access or use.region is not Region.CODE or use.precedes(_DEFINES) or use.text.startswith("__"):
         return False
+    if use.text.isupper() or use.follows(r"#$"):  # a variable of the environment, or a private member
+        return False
     root = next(iter(resolution.qualifier_of(use)), use.text)
     language = language_of(use.document)
     is_built_in = language is not None and root in language.builtins

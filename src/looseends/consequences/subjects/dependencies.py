@@ -88,7 +88,7 @@ def _unproven(occurrence: Occurrence) -> Mention:
     """A line that configures, imports or links to the package is in doubt. Any other only has its name."""
     is_import = occurrence.region in (Region.CODE, Region.STRING) and _IMPORTS.search(occurrence.before)
     is_set_off = occurrence.region is Region.PROSE and (
-        occurrence.code_span or occurrence.before.endswith("[")
+        occurrence.code_span or occurrence.before.endswith("[") or identifiers.is_distinctive(occurrence.text)
     )
     is_used = occurrence.is_live_setup or is_import or (is_set_off and not _CATALOGUE.search(occurrence.path))
     return Mention(

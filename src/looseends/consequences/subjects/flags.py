@@ -245,7 +245,7 @@ def left_with_its_program(use: FlagUse) -> bool:
     return was_a_script or 0 < len(use.siblings) <= 2 * flags_gone
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt="many programs have this flag")
 def common_flag(use: FlagUse) -> bool:
     """Any program may have a `--force`, so ours must be named, or the flag must head an entry in a list."""
     occurrence = use.occurrence

@@ -146,7 +146,7 @@ def declaration_commented_out(use: NameUse) -> bool:
     return use.in_old_file and size > 1 and use.occurrence.line.split()[1 : size + 1] == declared
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE)
+@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="the comment may describe a type or key that still exists")
 def comment_on_working_code(use: NameUse) -> bool:
     """A type in JSDoc is checked as code is, and a tool's config explains the tool's own keys."""
     occurrence, document = use.occurrence, use.occurrence.document
@@ -165,7 +165,7 @@ def loose_talk_in_a_test(use: NameUse) -> bool:
     return is_loose and not use.is_certain and replacement_for(use.project, use.removed) is None
 
 
-@_ONE_PLACE.withhold(Reason.LOOK_ALIKE)
+@_ONE_PLACE.withhold(Reason.LOOK_ALIKE, doubt="it may be only a label")
 def label_or_page_name(use: NameUse) -> bool:
     """A string in an example or a site's config is a label, and an entry in a table of contents is a page."""
     occurrence = use.occurrence
@@ -250,7 +250,7 @@ def argument_of_another_function(use: NameUse) -> bool:
     return is_keyword and bool(use.removed.owners) and not use.is_anchored
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE)
+@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="callers do not write a parameter's name")
 def passed_by_position(use: NameUse) -> bool:
     """Where callers never write a parameter's name, renaming one leaves a manual right."""
     language = language_of(use.removed.document)
@@ -264,6 +264,14 @@ def passed_by_position(use: NameUse) -> bool:
 
 
 @_ONE_PLACE.withhold(Reason.NAMESAKE)
+def word_in_running_text(use: NameUse) -> bool:
+    """A word such as `flush` names nothing unless it is set as code, called or reached as a member."""
+    occurrence = use.occurrence
+    is_code = occurrence.code_span or (not occurrence.is_running_text and occurrence.precedes(r"[(=]"))
+    return not is_code and ordinary_word(use) is True
+
+
+@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="the word is common, and may mean something else")
 def ordinary_word(use: NameUse) -> bool:
     """A word such as `flush` counts only as code: called, beside its owner, or long and on a front page."""
     occurrence, owners = use.occurrence, use.removed.owners

@@ -101,7 +101,7 @@ def now_imported(lost: LostName) -> Occurrence | None:
     return None
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt="a new dependency may supply it")
 def left_to_a_new_dependency(lost: LostName) -> bool:
     """When a type goes as a package arrives, its members have usually moved there."""
     outlines, change = lost.project.outlines, lost.removed.event.change
@@ -127,7 +127,7 @@ def inherited_or_built_in(lost: LostName) -> bool:
     return is_polyfill or extends_its_namesake or calls_its_parent
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt="only its type definition went")
 def only_described(lost: LostName) -> bool:
     """A type definition often describes a dependency, so the code itself must lose the member too."""
     paths = (event.edit.old_path or "" for event in lost.events)

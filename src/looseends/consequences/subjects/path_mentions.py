@@ -106,7 +106,7 @@ def dotted_name_of_something_else(use: PathUse) -> bool:
     return occurrence.code_span is None or not is_module
 
 
-@_RULES.withhold(Reason.LOOK_ALIKE)
+@_RULES.withhold(Reason.LOOK_ALIKE, doubt="the start of the path is put together at run time")
 def end_of_a_longer_path(use: PathUse) -> bool:
     """`$HOME/conf/app.ini` is put together at run time, from somewhere else."""
     before = use.occurrence.before
@@ -130,7 +130,7 @@ def word_in_a_sentence(use: PathUse) -> bool:
     return is_word and bool(is_in_prose)
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt="it may be the reader's own folder")
 def folder_in_the_readers_project(use: PathUse) -> bool:
     """To a user, `src/css` is their own, even if the site that holds the page once had one."""
     is_from_the_root = use.path == tail_of(use.occurrence.text) or use.occurrence.text.startswith(".")
@@ -182,7 +182,7 @@ def offered_as_an_example(use: PathUse) -> bool:
     return cues.found("example", occurrence.before[-50:]) or cues.found("creation", introduction)
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt="the path may be only a program's output")
 def printed_by_a_program(use: PathUse) -> bool:
     """In a sample session, what follows no prompt is output, and its paths only illustrate."""
     occurrence = use.occurrence
@@ -229,7 +229,7 @@ def common_file_name(use: PathUse) -> bool:
     return not (use.has_folder or is_ours or is_ours_by_place or use.is_unmistakable)
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.withhold(Reason.NAMESAKE, doubt="the page may have the reader write this file")
 def written_by_the_reader(use: PathUse) -> Occurrence | None:
     """A tutorial that gives a file's content under its name, or says to create it, means the reader's."""
     if not use.occurrence.is_written or audience.is_for_contributors(use.occurrence):
