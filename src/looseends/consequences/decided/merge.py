@@ -8,7 +8,7 @@ from dataclasses import replace
 from looseends.consequences.decided.values import environment_in, key_in
 from looseends.consequences.removal import Removal, RemovalCandidates
 from looseends.consequences.suppression.persistence import is_about_age
-from looseends.model.scan import Basis, Candidate, Subject, SubjectKind
+from looseends.model.scan import Basis, Candidate, Subject, SubjectKind, Suppression
 
 _Line = tuple[str, int]
 
@@ -27,16 +27,20 @@ def joined(cases: Sequence[RemovalCandidates]) -> Iterator[RemovalCandidates]:
 
 
 def _join(decided: Sequence[RemovalCandidates], by_commits: Sequence[RemovalCandidates]) -> RemovalCandidates:
-    """Merge the cases. A commit's verdict on a line wins, unless it rests only on the line's age."""
+    """Merge the cases. A commit's verdict on a line wins, unless it is one that a decision overrules."""
     mentions = (mention for case in by_commits for mention in case.removal.mentions)
-    suppressed = {mention.line for mention in mentions if mention.suppression and not mention.is_shim}
+    suppressed = {
+        mention.line
+        for mention in mentions
+        if mention.suppression and not (mention.is_shim or _is_overruled(mention.suppression))
+    }
     lines: dict[_Line, Candidate] = {}
     for found in (found for case in decided for found in case.candidates if _line(found) not in suppressed):
         known = lines.get(_line(found), found)
         lines[_line(found)] = min(known, found, key=lambda one: len(one.suppressions))
     for found in (found for case in by_commits for found in case.candidates):
-        is_only_late = found.suppressions and all(map(is_about_age, found.suppressions))
-        if not (is_only_late and _line(found) in lines):
+        is_overruled = found.suppressions and all(map(_is_overruled, found.suppressions))
+        if not (is_overruled and _line(found) in lines):
             lines[_line(found)] = found
     decision, cases = decided[0].removal, [*by_commits, *decided]
     subject = _first(decided[0], by_commits).removal.subject
@@ -47,6 +51,14 @@ def _join(decided: Sequence[RemovalCandidates], by_commits: Sequence[RemovalCand
     ]
     removal = replace(cases[0].removal, subject=subject, replacement=replacement)
     return RemovalCandidates(removal, candidates, tuple(case.removal for case in cases))
+
+
+def _is_overruled(suppression: Suppression) -> bool:
+    """A decision binds later lines too, and retires a thing in all its uses, not one declaration of it."""
+    return is_about_age(suppression) or suppression.evidence.rule in (
+        "part_of_something_else",
+        "working_code",
+    )
 
 
 def _first(decided: RemovalCandidates, by_commits: Sequence[RemovalCandidates]) -> RemovalCandidates:

@@ -23,6 +23,10 @@ _EXPORT = re.compile(r"\bexport(?:s = | (?:default |type )?)\{[^}]{0,5000}|\bexp
 _SEGMENT = re.compile(r"\w+")
 _ENTRY_STEMS = ("__init__", "index", "mod", "lib", "main")
 _RUN = (Role.SOURCE, Role.TEST)
+_DERIVED = frozenset(
+    "clone cmp default deserialize eq fmt from hash into serialize to_string try_from".split()
+)
+"""Rust's traits and `derive` supply these."""
 _OPEN = "*"
 """Defined by a module that has a wildcard import, and as `Type.*` by a type that has a parent."""
 
@@ -176,7 +180,8 @@ class QualifiedNames(Kind):
     def _in_a_type(self, qualifier: Sequence[str], name: str, occurrence: Occurrence) -> Reference | None:
         owner, identity = qualifier[-1], self.project.identity
         files = self._files_of_type(owner) if owner[0].isupper() else ()
-        if not files or identity.is_foreign(qualifier[0]) or _is_a_file_name(name):
+        is_derived = name in _DERIVED and any(path.endswith(".rs") for path in files)
+        if not files or is_derived or identity.is_foreign(qualifier[0]) or _is_a_file_name(name):
             return None
         if resolution.is_imported_from_outside(self.project, occurrence.document, owner):
             return None
@@ -199,7 +204,7 @@ class QualifiedNames(Kind):
     def _declaration_of(self, name: str) -> Definition | None:
         for document in (one for one in self.project.tree.holding(name) if self.defines(one.path)):
             if declared := self.project.outlines.parsed(document).by_name.get(name):
-                return Definition(name, declared[0].first, path=document.path)
+                return Definition(name, declared[0].first, path=document.path, is_wildcard=True)
         return None
 
     def _declaring_type(self, name: str) -> tuple[str, ...]:
