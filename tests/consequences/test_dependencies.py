@@ -155,3 +155,28 @@ def test_markers_and_options_are_no_dependencies(repo, file, text):
 def test_an_import_of_what_is_no_longer_required(repo, file, template, name, path, code, listed):
     repo.change({file: template.format(name), path: code}, {file: template.format("")})
     assert list(repo.listed().values()) == [[f"{path}:1"]] * listed
+
+
+@pytest.mark.parametrize(
+    ("manifest", "text", "path", "use"),
+    [
+        (
+            "Acme.csproj",
+            '<Project><PackageReference Include="CliWrap"/></Project>',
+            "tests/Git.cs",
+            "using CliWrap;",
+        ),
+        (
+            "Package.swift",
+            '.package(url: "https://example.com/a/CliWrap.git")',
+            "Tests/Git.swift",
+            "import CliWrap",
+        ),
+    ],
+)
+def test_an_import_of_a_dropped_package_is_possible_where_another_may_bring_it(
+    repo, manifest, text, path, use
+):
+    repo.change({manifest: text, path: use}, {manifest: text.replace("CliWrap", "Other")})
+    [found] = repo.scan(base="HEAD~1").possible
+    assert (found.subject, found.current[0].path) == ("CliWrap", path)

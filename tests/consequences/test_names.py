@@ -445,3 +445,10 @@ def test_source_that_quotes_the_signature_of_a_report_still_declares_names(repo)
     moved = f"SIGNATURE = '{REPORT_SIGNATURE}'\n\n\ndef load_corpus(path): ...\n"
     repo.drop_function({"README.md": "Call `load_corpus()`."}, later={"acme/reports.py": moved})
     assert repo.listed() == {}
+
+
+def test_a_backtick_in_a_regular_expression_opens_no_string(repo):
+    kept = "const fence = line.match(/^```/);\n"
+    gone = "export function loadCorpus() {}\nconst a = `b`;\n"
+    repo.change({"a.js": kept + gone, "a.md": "Call `loadCorpus()`."}, {"a.js": kept})
+    assert repo.listed() == {"loadCorpus": ["a.md:1"]}

@@ -165,3 +165,14 @@ def test_a_move_is_not_called_a_deletion(repo):
     repo.change({"a.md": "See [it](old.md).", "old.md": "Text.\n"}, {"old.md": None, "new.md": "Text.\n"})
     repo.commit({"new.md": None})
     assert repo.scan().loops[0].expected.statement == "moved `old.md`, which has since been deleted"
+
+
+@pytest.mark.parametrize(
+    ("line", "listed"), [("./build.sh", {"build.sh": ["Makefile:2"]}), ("cd tools && ./build.sh", {})]
+)
+def test_a_file_that_moved_and_kept_its_name(repo, line, listed):
+    repo.change(
+        {"build.sh": "make\n", "Makefile": f"all:\n\t{line}\n"},
+        {"build.sh": None, "tools/build.sh": "make\n"},
+    )
+    assert repo.listed(base="HEAD~1") == listed

@@ -237,3 +237,11 @@ def test_a_page_about_the_readers_package(repo):
     fine = {"docs/plugins.md": "Test it after `pip install -e '.[fast_io]'`."}
     check(repo, {"pyproject.toml": PYPROJECT.partition("all =")[0]}, ("fast_io", "speed"), {}, fine)
     assert repo.reasons() == {"docs/plugins.md:1": "namesake"}
+
+
+def test_a_module_whose_name_ends_in_go_has_its_own_versions(repo):
+    text = "module example.com/acme\n\ngo 1.21\n\nrequire example.com/sdk-go v1.21.1\n"
+    repo.change(
+        {"go.mod": text, "Dockerfile": "FROM golang:1.21"}, {"go.mod": text.replace("go 1.21", "go 1.23")}
+    )
+    assert repo.listed() == {"Go 1.21": ["Dockerfile:1"]}

@@ -190,3 +190,15 @@ def test_a_variable_without_a_prefix_and_a_patched_attribute(repo):
     files = {".env": "OPEN_SIGNUP=1", "tests/test_a.py": 'patch("acme.config.settings.OPEN_SIGNUP", True)'}
     listed = edit(repo, "acme/config.py", source, "    OPEN_SIGNUP: bool\n", "", files)
     assert listed == {"OPEN_SIGNUP": [".env:1", "tests/test_a.py:1"]}
+
+
+def test_a_key_that_moved_to_a_flattened_type_is_written_as_before(repo):
+    fields = "".join(f'  {name.title()} int `yaml:"{name}_size"`\n' for name in ("pool", "page", "queue"))
+    moved = '  Log int `yaml:"log_size"`\n'
+    before = {"config.go": f"package main\ntype Config struct {{\n{fields}{moved}}}\n"}
+    after = {
+        "config.go": f'package main\ntype Config struct {{\n{fields}  Logs Logs `yaml:",inline"`\n}}\n',
+        "logs.go": f"package main\ntype Logs struct {{\n{moved}}}\n",
+    }
+    repo.change(before | {"config.yaml": "pool_size: 1\npage_size: 1\nlog_size: 1\n"}, after)
+    assert repo.listed() == {}

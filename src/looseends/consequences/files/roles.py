@@ -160,7 +160,8 @@ _HISTORICAL_DOCS = _Paths(
     folders=r"""\.?change(?:log|set|s)[\w.-]* news[\w.-]* releases? release[-_]?notes history whats-?new
         _?archived?s? attic old legacy deprecated _?posts blogs? announcements versioned_\w+
         migrat[\w-]+ upgrad[\w-]+ adrs? decisions? decision[-_]\w+ rfcs? proposals? peps keps
-        [\w-]*plans? \.?planning specs? openspec designs? research reports? (?:[\w.]+-)?reviews?(?:-archive[\w-]*)? audits?
+        [\w-]*plans? \.?planning specs? openspec designs? research reports?
+        (?:[\w.]+-)?reviews?(?:-archive[\w-]*)? audits?
         notes meetings? minutes journals? \w*logs postmortems? incidents backlog issues tickets
         (?:19|20)\d\d""",
     names=r"""(?:\w+[-_])?(?:changes history news releases progress decisions)(?:[-_]?\d.*)?(?:\.\w+)*

@@ -139,7 +139,8 @@ def _in_default_column(occurrence: Occurrence) -> bool:
 def _is_under_a_default_note(name: Occurrence, lines: range) -> bool:
     """Whether the sample is introduced as the defaults, or the setting's own comment calls it one."""
     document = name.document
-    if name.region is Region.PROSE or len(name.after.partition("#")[0].split()) > 2:
+    is_an_argument = name.follows(r"\([^)]*$")  # a call passes what is not the default
+    if name.region is Region.PROSE or is_an_argument or len(name.after.partition("#")[0].split()) > 2:
         return False
     if name.region is Region.SAMPLE and (span := document.span_at(name.start)):
         opening = document.index_at(span.start)

@@ -94,7 +94,7 @@ def _changes(project: Project, event: Event) -> Iterator[_Change]:
     if before is None or after is None or before.role is Role.FOREIGN:
         return
     old, new = _defaults(before), _defaults(after)
-    for key in sorted(old.keys() & new.keys()):
+    for key in sorted(key for key in old.keys() & new.keys() if key.strip("_").lower() != "version"):
         had, has = ([one.value.lower() for one in side[key]] for side in (old, new))
         gone = {one.value: one for one in reversed(old[key]) if _is_fewer(one.value, has, had)}
         come = {one.value for one in new[key] if _is_fewer(one.value, had, has)}

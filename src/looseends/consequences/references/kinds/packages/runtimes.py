@@ -96,7 +96,9 @@ def versions_in(document: Document, runtime: Runtime) -> Iterator[tuple[Occurren
             stretches += [found.span(1) for found in re.finditer(rf"(?<![\w-]){key}({_LIST})", text)]
     for start, end in dict.fromkeys(stretches):
         for found in _version(runtime).finditer(text[start:end]):
-            yield _word(document, start + found.start(1), start + found.end()), found[1]
+            word = _word(document, start + found.start(1), start + found.end())
+            if not word.follows(r"\w\.\w+/\S+ $"):  # a module's own version: example.com/sdk-go v1.20.0
+                yield word, found[1]
     for tags in re.finditer(_TAGS, text) if runtime.name == "Python" else ():
         is_factored = "3{" in tags[0]
         for found in re.finditer(r"(\d{1,2})" if is_factored else r"3\.?(\d{1,2})", tags[0]):

@@ -77,11 +77,23 @@ class KeySearch:
                 rival = fit(self._today, table, fields[0], key, lost.form)
                 is_successor = table.name == loss.table.name and (loss.is_whole or table.path in loss.files)
                 has_more_company = lost.form is Form.BARE and rival.position and rival.known > lost.known
-                if is_successor or has_more_company:
+                if (
+                    is_successor
+                    or has_more_company
+                    or (is_near(table) and self._is_at_the_same_path(loss, table))
+                ):
                     return True
                 if (*rival.rank, is_near(table)) >= (*lost.rank, is_near(loss.table)):
                     return True
         return False
+
+    def _is_at_the_same_path(self, loss: Loss, table: Table) -> bool:
+        """A key that moved to a type which is flattened into its old one is written as before."""
+        before, now = (
+            {tuple(step.key for step in one.steps) for one in routes}
+            for routes in (loss.routes, self._today.routes(table))
+        )
+        return is_distinctive(loss.field.key) and not before.isdisjoint(now)
 
     def _still_read(self, loss: Loss) -> str | None:
         key = loss.field.key
