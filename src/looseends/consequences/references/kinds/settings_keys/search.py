@@ -99,7 +99,7 @@ class KeySearch:
         key = loss.field.key
         if loss.is_whole:
             return "its whole type went, so the key may be read in another way"
-        if any(table.name == loss.table.name for table in self._today.having(key)):
+        if any(one.name == loss.table.name and one.path not in loss.files for one in self._today.having(key)):
             return f"another `{loss.table.name}` has this key"
         if any(table.is_settings for table in self._today.having(key)):
             return None
