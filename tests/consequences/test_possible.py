@@ -107,3 +107,11 @@ def test_a_member_whose_name_another_type_has_too_is_possible_on_a_likely_receiv
         MANIFEST | other | users | {"acme/store.py": STORE}, {"acme/store.py": STORE.replace("open", "begin")}
     )
     assert (repo.listed(base=BASE), possible(repo)) == ({}, {"open": ["acme/jobs.py:1", "acme/jobs.py:4"]})
+
+
+def test_a_file_that_the_change_left_unreadable_is_named(repo):
+    repo.change(
+        {"compose.yaml": "services:\n  db: {image: a}\n"}, {"compose.yaml": "services:\n\tpg: {image"}
+    )
+    [warning] = repo.scan(base=BASE).warnings
+    assert "syntax error" in warning and warning.endswith("compose.yaml")

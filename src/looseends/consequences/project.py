@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
@@ -41,6 +41,8 @@ class Project:
     """The history is that of one turn, commit or branch."""
     rulings: Rulings
     retirements: Sequence["Retirement"]
+    unparsed: set[str] = field(default_factory=set)
+    """The files that the change left unreadable. The finders add to it."""
     decided_before_base: Collection[str]
     """Under `--base`, the ids of the decisions for which only new lines count."""
 

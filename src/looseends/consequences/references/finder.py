@@ -208,10 +208,14 @@ class _Resolver:
     def _difference(self, event: Event) -> tuple[list[Definition], list[Definition]]:
         """Return the definitions that an edit took out of its file, and those that it put in."""
         edit = event.edit
-        old, new = (
-            (self._defined_in(path, blob) or []) if path and blob else []
+        before, after = (
+            self._defined_in(path, blob) if path and blob else []
             for path, blob in ((edit.old_path, edit.old_blob), (edit.new_path, edit.new_blob))
         )
+        is_current = self._project.tree.snapshot.blobs.get(edit.new_path or "") == edit.new_blob
+        if before and after is None and is_current and self._project.checks_a_change:
+            self._project.unparsed.add(edit.new_path or "")
+        old, new = before or [], after or []
         had, has = ({(one.name, one.detail, one.path) for one in side} for side in (old, new))
         lost = [one for one in old if (one.name, one.detail, one.path) not in has]
         return lost, [one for one in new if (one.name, one.detail, one.path) not in had]

@@ -261,6 +261,11 @@ class View:
         garbled = {document.path for document in readable if document.is_garbled and not document.historical}
         for paths, noun, why in (
             (garbled, "file", "not searched, and must be saved as UTF-8"),
+            (
+                project.unparsed - garbled,
+                "file",
+                "left with a syntax error, and not checked for broken references",
+            ),
             (self.files.submodules, "submodule", "not entered"),
             (self.files.unread, "file", "too large, absent or unreadable, and not read"),
         ):
