@@ -115,3 +115,15 @@ def test_a_file_that_the_change_left_unreadable_is_named(repo):
     )
     [warning] = repo.scan(base=BASE).warnings
     assert "syntax error" in warning and warning.endswith("compose.yaml")
+
+
+def test_a_fake_that_still_overrides_a_removed_member_is_possible(repo):
+    rename_method(repo, {"tests/fakes.py": "class Fake(Store):\n    def flush_pending(self): ...\n"})
+    assert (repo.listed(base=BASE), possible(repo)) == ({}, {"flush_pending": ["tests/fakes.py:2"]})
+
+
+def test_a_dropped_module_is_named_by_its_subpaths_too(repo):
+    required = "module example.com/acme\n\nrequire example.com/pack/er v1.0.0\n"
+    before = {"go.mod": required, "Dockerfile": "RUN go get example.com/pack/er/cmd/packer"}
+    repo.change(before, {"go.mod": "module example.com/acme\n"})
+    assert repo.listed(base=BASE) | possible(repo) == {"example.com/pack/er": ["Dockerfile:1"]}

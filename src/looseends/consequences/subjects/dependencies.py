@@ -90,7 +90,12 @@ def _unproven(occurrence: Occurrence) -> Mention:
     is_set_off = occurrence.region is Region.PROSE and (
         occurrence.code_span or occurrence.before.endswith("[") or identifiers.is_distinctive(occurrence.text)
     )
-    is_used = occurrence.is_live_setup or is_import or (is_set_off and not _CATALOGUE.search(occurrence.path))
+    is_used = (
+        "/" in occurrence.text
+        or occurrence.is_live_setup
+        or is_import
+        or (is_set_off and not _CATALOGUE.search(occurrence.path))
+    )
     return Mention(
         occurrence, Suppression(Reason.NAMESAKE, occurrence.evidence, _ELSEWHERE if is_used else None)
     )
@@ -123,7 +128,11 @@ def _still_imported(project: Project, name: str) -> Suppression | None:
 
 
 def _is_whole(occurrence: Occurrence) -> bool:
-    return not (occurrence.before.endswith(("-", "/", ".", "@")) or occurrence.precedes(r"[-/]\w|\.[a-z]"))
+    """A name with a slash is unmistakable even before a subpath, as is one among the dots of an import."""
+    if occurrence.follows(r"^import [\w.]+\.$") and len(occurrence.text) > 5:
+        return True
+    goes_on = r"-\w|\.[a-z]" if "/" in occurrence.text else r"[-/]\w|\.[a-z]"
+    return not (occurrence.before.endswith(("-", "/", ".", "@")) or occurrence.precedes(goes_on))
 
 
 def _is_needed_by(project: Project, occurrence: Occurrence) -> bool:

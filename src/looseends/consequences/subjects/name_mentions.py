@@ -70,6 +70,19 @@ _WHOLE_FILE: Rules[NameUse] = Rules()
 _ONE_PLACE: Rules[NameUse] = Rules()
 
 
+@_WHOLE_FILE.withhold(
+    Reason.NAMESAKE, doubt="the file declares its own, perhaps to override the one that went"
+)
+def overridden_by_this_file(use: NameUse) -> bool:
+    """A test's fake or an example's subclass often outlives the member that it implemented."""
+    document = use.occurrence.document
+    if not use.is_untested or use.kind is not SubjectKind.SYMBOL:
+        return False
+    outline = use.project.outlines.parsed(document)
+    parents = (outline.heirs.get(one.scope, ()) for one in outline.by_name.get(use.occurrence.text, ()))
+    return any(not use.removed.owners.isdisjoint(named) for named in parents)
+
+
 @_WHOLE_FILE.withhold(Reason.NAMESAKE)
 def declared_by_this_file(use: NameUse) -> bool:
     """A test or an example that declares or imports the name uses its own."""
@@ -77,7 +90,8 @@ def declared_by_this_file(use: NameUse) -> bool:
     if use.occurrence.region is not Region.CODE or document.is_setup:
         return False
     is_declared = name in project.outlines.parsed(document).by_name
-    return is_declared or resolution.is_imported_from_outside(project, document, name)
+    is_own = is_declared and not overridden_by_this_file(use)
+    return is_own or resolution.is_imported_from_outside(project, document, name)
 
 
 @_WHOLE_FILE.withhold(Reason.NAMESAKE)
@@ -110,7 +124,7 @@ def defined_by_a_sample(use: NameUse) -> bool:
     occurrence = use.occurrence
     if occurrence.code_span:
         return occurrence.follows(r"`(?:type|let|const|var) $")
-    if occurrence.region is Region.PROSE or occurrence.document.is_setup:
+    if occurrence.region is Region.PROSE or occurrence.document.is_setup or overridden_by_this_file(use):
         return False
     if use.kind in (SubjectKind.ENV, SubjectKind.CONFIG_KEY):
         return False  # assigning to one is how it is used

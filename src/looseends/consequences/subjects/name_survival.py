@@ -96,7 +96,8 @@ def now_imported(lost: LostName) -> Occurrence | None:
     for document in filter(None, (removed.document, project.after(removed.event), *later)):
         for name in filter(None, (lost.name, lost.owner)):
             first = next(code_occurrences(document, name, document.text), None)
-            if first and resolution.is_imported_from_outside(project, document, name):
+            found = resolution.import_of(project, document, name) if first else None
+            if found and found.local == name and resolution.is_imported_from_outside(project, document, name):
                 return first
     return None
 

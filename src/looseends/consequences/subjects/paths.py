@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from looseends.consequences.files.document import Occurrence
 from looseends.consequences.files.tree import folders_of
@@ -43,8 +44,18 @@ def find(project: Project) -> Iterator[Removal]:
             statement=_statement(thing, target, was_moved=not is_folder and bool(gone[path].edit.new_path)),
             mentions=mentions,
             replacement=target,
-            suppression=project.ignores.suppression(path, is_folder) or _written_by_a_command(found[path]),
+            suppression=_ignored(project, path, is_folder, was_moved=is_fresh and bool(target))
+            or _written_by_a_command(found[path]),
         )
+
+
+def _ignored(project: Project, path: str, is_folder: bool, was_moved: bool) -> Suppression | None:
+    found = project.ignores.suppression(path, is_folder)
+    return (
+        replace(found, doubt="git ignores the old path, so it may be built now")
+        if found and was_moved
+        else found
+    )
 
 
 def _statement(thing: str, target: str | None, was_moved: bool) -> str:

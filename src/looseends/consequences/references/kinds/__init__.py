@@ -34,6 +34,7 @@ _MODULES = {
     "routes": _CODE,
     "settings_keys": rf"{_CODE}|[sS]chema.*\.json$",
     "code.qualified_names": _CODE,
+    "code.imports": r"\.(?:py|m?[jt]sx?)$",
     "code.members": _CODE,
     "code.arguments": r"\.(?:py|kt|php|cs|rb|swift)$",
     "code.packaged_names": r"\.(?:java|kt|cs|php)$",

@@ -27,6 +27,8 @@ _DERIVED = frozenset(
     "clone cmp default deserialize eq fmt from hash into serialize to_string try_from".split()
 )
 """Rust's traits and `derive` supply these."""
+_UNRELATED = "unrelated"
+"""Other types declare the member, but no known ancestor does."""
 _OPEN = "*"
 """Defined by a module that has a wildcard import, and as `Type.*` by a type that has a parent."""
 
@@ -96,7 +98,8 @@ class QualifiedNames(Kind):
         is_heir = definitions.named(f"{owner}.{_OPEN}") or any(
             path.endswith(".go") for path in reference.scope or ()
         )
-        return self._declaration_of(member) if is_heir else None
+        is_in_doubt = reference.detail == _UNRELATED
+        return self._declaration_of(member) if is_heir and not is_in_doubt else None
 
     def may_define(self, document: Document, reference: Reference | None = None) -> bool:
         return reference is None or reference.name.rpartition(".")[2] in document.text
@@ -191,7 +194,21 @@ class QualifiedNames(Kind):
         holders = self.project.tree.holding(name)
         if any(one.suffix in ("c", "cpp") and f'"{name}"' in one.code for one in holders):
             doubt = "a native extension may define it"
+        declared = self._declaration_of(name) if has_a_parent and not files[0].endswith(".go") else None
+        if declared and not self._inherits(owner, name):
+            return Reference(f"{owner}.{name}", occurrence, files, _UNRELATED, f"`{owner}` may inherit it")
         return Reference(f"{owner}.{name}", occurrence, files, doubt=doubt)
+
+    def _inherits(self, owner: str, name: str) -> bool:
+        """Whether one of the type's ancestors in the project declares the member."""
+        types = [owner]
+        for type_ in types:
+            for path in self._files_of_type(type_):
+                outline = self.project.outlines.parsed(self.project.tree.documents[path])
+                if any(one.scope == type_ for one in outline.by_name.get(name, ())):
+                    return True
+                types += set(outline.heirs.get(type_, ())).difference(types)
+        return False
 
     def _was_an_override(self, name: str) -> bool:
         """Code that still calls the name, though none declares it, gets it from a dependency's class."""

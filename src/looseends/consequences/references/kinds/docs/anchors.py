@@ -122,7 +122,7 @@ class Anchors(Kind):
                 posixpath.normpath(posixpath.join(base, target)) for base in (document.folder, as_a_folder)
             ]
         pages = (page for path in paths for page in _pages_for(path))
-        return next((page for page in pages if page in tree.documents and self.defines(page)), None)
+        return next((page for page in pages if page in tree.snapshot.blobs and self.defines(page)), None)
 
     def _site_path(self, url: str) -> str | None:
         """Return the page that a link to the project's own site is built from."""
