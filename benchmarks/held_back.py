@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Replay real commits with their updates of mentions held back, and see which stale files looseends tells.
 
-`mine` writes the labels of a set, and `score` measures against them. Leave the final set for a final run.
+`mine` writes the labels of a set, and `score` measures against them. All three sets have been seen, so mine a
+new one, with `--labels`, to measure on unseen commits.
 """
 
 import argparse
@@ -143,7 +144,7 @@ def write_labels(args: argparse.Namespace) -> None:
 def set_options() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(add_help=False)
     parser.add_argument("--clones", type=Path, required=True, help="a folder of clones named OWNER+NAME")
-    parser.add_argument("--set", choices=["tuning", "final"], required=True)
+    parser.add_argument("--set", choices=["tuning", "final", "further"], required=True)
     parser.add_argument("--labels", type=Path, default=LABELS / "held-back")
     parser.add_argument("--jobs", type=int, default=1, help="repositories at a time")
     return parser

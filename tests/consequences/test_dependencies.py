@@ -180,3 +180,12 @@ def test_an_import_of_a_dropped_package_is_possible_where_another_may_bring_it(
     repo.change({manifest: text, path: use}, {manifest: text.replace("CliWrap", "Other")})
     [found] = repo.scan(base="HEAD~1").possible
     assert (found.subject, found.current[0].path) == ("CliWrap", path)
+
+
+@pytest.mark.parametrize(
+    "line", ["```ruby\nrequire 'wikicloth'\n```", "\nSee https://example.com/a/wikicloth for it."]
+)
+def test_a_sample_or_a_link_that_names_a_dropped_package_is_possible(repo, line):
+    repo.change({"Gemfile": "gem 'wikicloth'\n", "README.md": f"Text.\n{line}"}, {"Gemfile": "\n"})
+    report = repo.scan(base="HEAD~1")
+    assert (report.loops, [one.subject for one in report.possible]) == ((), ["wikicloth"])

@@ -91,7 +91,7 @@ _CONFIG_SYNTAX = _table(
     RUBY="gemspec podspec ru",
 )
 _INTERPRETERS = {"python": Syntax.PYTHON, "node": Syntax.JAVASCRIPT, "ruby": Syntax.RUBY, "php": Syntax.PHP}
-PROSE_SUFFIXES = frozenset("md mdx mdc markdown rst txt adoc asciidoc org pod rdoc texi 1 5 8".split())
+PROSE_SUFFIXES = frozenset("md mdx mdc mdown markdown rst txt adoc asciidoc org pod rdoc texi 1 5 8".split())
 
 
 def suffix_of(path: str) -> str:

@@ -86,19 +86,14 @@ def _follow(project: Project, removed: removed_declarations.RemovedDeclaration) 
 
 def _unproven(occurrence: Occurrence) -> Mention:
     """A line that configures, imports or links to the package is in doubt. Any other only has its name."""
-    is_import = occurrence.region in (Region.CODE, Region.STRING) and _IMPORTS.search(occurrence.before)
-    is_set_off = occurrence.region is Region.PROSE and (
-        occurrence.code_span or occurrence.before.endswith("[") or identifiers.is_distinctive(occurrence.text)
-    )
-    is_used = (
-        "/" in occurrence.text
-        or occurrence.is_live_setup
-        or is_import
-        or (is_set_off and not _CATALOGUE.search(occurrence.path))
-    )
-    return Mention(
-        occurrence, Suppression(Reason.NAMESAKE, occurrence.evidence, _ELSEWHERE if is_used else None)
-    )
+    name = occurrence.text
+    is_import = occurrence.region is not Region.PROSE and _IMPORTS.search(occurrence.before)
+    is_marked_up = occurrence.code_span or occurrence.before.endswith("[") or _is_linked(occurrence)
+    is_set_off = occurrence.region is Region.PROSE and (is_marked_up or identifiers.is_distinctive(name))
+    is_described = is_set_off and not _CATALOGUE.search(occurrence.path)
+    is_used = "/" in name or occurrence.is_live_setup or is_import or is_described
+    doubt = _ELSEWHERE if is_used else None
+    return Mention(occurrence, Suppression(Reason.NAMESAKE, occurrence.evidence, doubt))
 
 
 def _still_declared(project: Project, name: str, occurrences: list[Occurrence]) -> Suppression | None:
@@ -129,10 +124,16 @@ def _still_imported(project: Project, name: str) -> Suppression | None:
 
 def _is_whole(occurrence: Occurrence) -> bool:
     """A name with a slash is unmistakable even before a subpath, as is one among the dots of an import."""
-    if occurrence.follows(r"^import [\w.]+\.$") and len(occurrence.text) > 5:
+    is_long = len(occurrence.text) > 5
+    if is_long and (occurrence.follows(r"^import [\w.]+\.$") or _is_linked(occurrence)):
         return True
     goes_on = r"-\w|\.[a-z]" if "/" in occurrence.text else r"[-/]\w|\.[a-z]"
     return not (occurrence.before.endswith(("-", "/", ".", "@")) or occurrence.precedes(goes_on))
+
+
+def _is_linked(occurrence: Occurrence) -> bool:
+    """Whether it ends the address of the package's own page."""
+    return occurrence.follows(r"https?://[\w.-]+/[\w.-]+/$") and occurrence.precedes(r"/?(?:[\s)\">#]|$)")
 
 
 def _is_needed_by(project: Project, occurrence: Occurrence) -> bool:
@@ -164,6 +165,8 @@ def _is_run_by_ci(project: Project, name: str) -> bool:
 
 def _is_claimed(project: Project, occurrence: Occurrence, replaced: bool) -> bool:
     """Whether prose lists the package as a dependency, or says that the project uses it."""
+    if _is_linked(occurrence):
+        return False
     is_marked_up = occurrence.code_span or occurrence.before.endswith(("[", "**"))
     is_set_off = is_marked_up or identifiers.is_distinctive(occurrence.text)
     if occurrence.region is not Region.PROSE or not is_set_off or _CATALOGUE.search(occurrence.path):

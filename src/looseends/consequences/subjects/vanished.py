@@ -45,7 +45,7 @@ def _coins(project: Project, use: Occurrence) -> bool:
     is_a_word = not identifiers.is_distinctive(name) or ("-" in name and not name.islower())
     if is_a_word or project.identity.is_foreign(name) or common_names.is_shared_variable(name, project):
         return False
-    if resolution.import_of(project, use.document, name):
+    if name.endswith("_t") or resolution.import_of(project, use.document, name):  # C's own types end so
         return False
     if use.region is Region.STRING:
         return use.is_between(_QUOTES, _QUOTES)

@@ -56,13 +56,13 @@ class Members(QualifiedNames):
             for one in self.project.history.events
             if one.edit.lost and self.defines(one.edit.old_path or "")
         )
-        return sorted(
-            {
-                lost
-                for one in events
-                for lost in members(self.project.before(one)) - members(self.project.after(one))
-            }
-        )
+        found = set()
+        for event in events:
+            before, after = members(self.project.before(event)), members(self.project.after(event))
+            # A type with no members left has become an alias or a shell, and they live elsewhere.
+            owners = {owner for owner, _ in after}
+            found |= {lost for lost in before - after if lost[0] in owners}
+        return sorted(found)
 
 
 KINDS = (Members,)

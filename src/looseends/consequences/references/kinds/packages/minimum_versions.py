@@ -115,7 +115,8 @@ class MinimumVersions(Kind):
             return "it may be about one case, and not the project's minimum"
         is_subject = self.project.identity.is_named_among(re.findall(r"[\w-]+", sentence)[:2])
         is_listed = is_requirement and len(words(sentence)) < 4
-        if (is_about_us or is_subject) and (is_listed or _states_support(occurrence)):
+        is_required = self.project.checks_a_change and scan_cues.found("minimum", occurrence.after[:30])
+        if (is_about_us or is_subject or is_required) and (is_listed or _states_support(occurrence)):
             return None
         return "it does not plainly state what the project requires"
 
