@@ -96,6 +96,18 @@ class Kind:
         """Return strings of which every reference to the definition holds one. "" stands for any file."""
         return [max(words(lost.name), key=len, default="")]
 
+    def files_declaring(self, name: str) -> tuple[str, ...]:
+        """Return the source files that declare a type or function, or extend it. None do if it has gone."""
+        holders = (one for one in self.project.tree.holding(name) if self.defines(one.path))
+        outlines = {one.path: self.project.outlines.parsed(one) for one in holders}
+        if not any(name in outline.by_name for outline in outlines.values()):
+            return ()
+        return tuple(
+            path
+            for path, outline in outlines.items()
+            if any(name in (one.name, one.scope) for one in outline.declarations)
+        )
+
     def subject(self, lost: Definition) -> Subject:
         return Subject(lost.name, self.subject_kind, lost.path)
 

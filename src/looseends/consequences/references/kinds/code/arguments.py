@@ -26,7 +26,7 @@ class Arguments(Kind):
 
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._files_of = cache(self._declaring)
+        self._files_of = cache(self.files_declaring)
 
     def defines(self, path: str) -> bool:
         language = BY_SUFFIX.get(suffix_of(path))
@@ -102,18 +102,6 @@ class Arguments(Kind):
         is_ours = is_imported or is_distinctive(callee) or (callee[0].isupper() and not qualifier)
         doubt = None if is_ours else f"`{callee}` may be another object's method"
         yield Reference(f"{callee}({occurrence.text})", occurrence, files, doubt=doubt)
-
-    def _declaring(self, callee: str) -> tuple[str, ...]:
-        """Return the files that declare or extend the callee. If it has gone, that is the finding."""
-        holders = (one for one in self.project.tree.holding(callee) if self.defines(one.path))
-        outlines = {one.path: self.project.outlines.parsed(one) for one in holders}
-        if not any(callee in outline.by_name for outline in outlines.values()):
-            return ()
-        return tuple(
-            path
-            for path, found in outlines.items()
-            if any(callee in (one.name, one.scope) for one in found.declarations)
-        )
 
 
 KINDS = (Arguments,)

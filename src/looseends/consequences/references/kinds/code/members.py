@@ -24,7 +24,7 @@ class Members(QualifiedNames):
     def references(self, document: Document) -> Iterator[Reference]:
         for owner, name in self._lost:
             is_about_it = folded(owner) in folded(document.stem)
-            for occurrence in document.find(name) if name in document.text else ():
+            for occurrence in document.find(name):
                 receiver = _RECEIVER.search(occurrence.before[-80:])
                 if receiver and self._may_be_one(occurrence, receiver[1], owner, is_about_it):
                     doubt = f"this value may not be a `{owner}`"

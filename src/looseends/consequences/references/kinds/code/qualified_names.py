@@ -39,7 +39,7 @@ class QualifiedNames(Kind):
 
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._files_of_type = cache(self._declaring_type)
+        self._files_of_type = cache(self.files_declaring)
 
     def defines(self, path: str) -> bool:
         return suffix_of(path) in BY_SUFFIX and role_of(path) is Role.SOURCE
@@ -223,21 +223,6 @@ class QualifiedNames(Kind):
             if declared := self.project.outlines.parsed(document).by_name.get(name):
                 return Definition(name, declared[0].first, path=document.path, is_wildcard=True)
         return None
-
-    def _declaring_type(self, name: str) -> tuple[str, ...]:
-        """Return the files that declare the type or give it members, if it still exists."""
-        outlines = {
-            one.path: self.project.outlines.parsed(one)
-            for one in self.project.tree.holding(name)
-            if self.defines(one.path)
-        }
-        if not any(name in outline.by_name for outline in outlines.values()):
-            return ()
-        return tuple(
-            path
-            for path, outline in outlines.items()
-            if any(name in (one.name, one.scope) for one in outline.declarations)
-        )
 
     @cached_property
     def _modules(self) -> dict[str, tuple[str, ...]]:

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import Region, suffix_of
 from looseends.consequences.files.roles import Role, role_of
+from looseends.consequences.files.tree import folders_of
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
 from looseends.model.scan import Subject, SubjectKind
 from looseends.text.identifiers import words
@@ -115,7 +116,10 @@ class Anchors(Kind):
                 posixpath.join(document.folder, root, target.strip("/")) for root in ("docs", "content", "")
             ]
         elif target.startswith("/"):
-            paths = [target.strip("/"), *(f"{root}{target}".rstrip("/") for root in _folders(document.path))]
+            paths = [
+                target.strip("/"),
+                *(f"{root}{target}".rstrip("/") for root in folders_of(document.path)),
+            ]
         else:
             as_a_folder = posixpath.splitext(document.path)[0]  # where a site serves the page
             paths = [
@@ -176,11 +180,6 @@ def _pages_for(path: str) -> list[str]:
     stem = "" if path == "." else path.removesuffix(".html").rstrip("/")
     indexes = (posixpath.join(stem, name) for name in ("README.md", "readme.md", "index.md", "index.mdx"))
     return [path, f"{stem}.md", f"{stem}.mdx", *indexes]
-
-
-def _folders(path: str) -> list[str]:
-    parts = path.split("/")[:-1]
-    return ["/".join(parts[:depth]) for depth in range(len(parts), 0, -1)]
 
 
 def _shown(title: str) -> str:
