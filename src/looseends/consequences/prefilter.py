@@ -27,6 +27,11 @@ _DECLARED = re.compile(rb"(?:def|fun|func|function|fn)( \w+)")
 _ANCHOR = re.compile(rb"^ {0,3}(?:#|\.\. _|[=-]{3}|\(\S+\)=)|\b(?:id|name)[=:]|\{:? ?#|^[^\n.,:]{1,60}$")
 # A route, a mount or a rule for keys can break references by being added.
 _RESHAPES = re.compile(rb"""["'`](?:[A-Z]+ )?/\w|prefix|rename|alias|(?:json|yaml|toml|mapstructure):.""")
+# A path starts with a slash, a method or a variable, or else it is a call's first argument, or a prefix.
+_PATH = re.compile(
+    rb"""["'`](?:(?:[A-Z]+ |\^|\$?\{[\w.]++\})?(?=/[^/])"""
+    rb"""|(?:(?<=\(.)|(?<=\(r.))(?=\^?[\w-]++/)|(?<=refix[(=].))([^\s"'`]++)(?=["'`])"""
+)
 _WARNING_STEMS = (b"eprecat", b"removed", b"renamed", b"no longer")
 UNREAD = Path(__file__).with_name("unread.gitattributes")
 
@@ -41,6 +46,8 @@ class Edit(NamedTuple):
     lost: Sequence[str] = ()
     revalued: Sequence[str] = ()
     """Keys that had one value before and another after."""
+    lost_paths: Sequence[str] = ()
+    """Strings that may have been pieces of routes."""
 
 
 @cache
@@ -63,7 +70,8 @@ def prefilter(patch: FilePatch) -> Edit:
     after = Counter(terms(added)) if before else before
     lost = [term.decode() for term, count in before.items() if count > after[term] and _NAME.fullmatch(term)]
     revalued = defaults.revalued_keys(removed, added)
-    return edit._replace(lost=lost, revalued=revalued)
+    paths = _lost_paths(removed, added) if lost else []
+    return edit._replace(lost=lost, revalued=revalued, lost_paths=paths)
 
 
 def may_retire(patch: FilePatch) -> bool:
@@ -78,6 +86,12 @@ def may_retire(patch: FilePatch) -> bool:
     edit = prefilter(patch)
     lines = [*patch.removed, *patch.added] if wants_lines(path) else []
     return bool(edit.lost or edit.revalued) or any(map(_RESHAPES.search, lines))
+
+
+def _lost_paths(removed: bytes, added: bytes) -> list[str]:
+    before = Counter(_PATH.findall(removed))
+    after = Counter(_PATH.findall(added)) if before else before
+    return [path.decode(errors="replace") for path in before - after]
 
 
 def _code(lines: list[bytes]) -> bytes:

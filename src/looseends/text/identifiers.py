@@ -17,6 +17,7 @@ def _separators_to_spaces(kept: bytes) -> bytes:
 _WORDS = _separators_to_spaces(_IN_WORD)
 _TERMS = _separators_to_spaces(_IN_WORD + b"-")
 _PATHS = _separators_to_spaces(_IN_WORD + b"@%+~./-")
+_CHAINS = _separators_to_spaces(_IN_WORD + b"./$@:#\\>-" + bytes(range(128, 256)))
 _DOTTED_LITERAL = re.compile(rb"""["'{]([A-Za-z][\w-]*+(?:\.[A-Za-z][\w-]*+)++)["'}:]""")
 _HUMPS = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 
@@ -30,6 +31,12 @@ def path_like(text: str) -> set[str]:
     """Return the runs of characters that hold a dot or a slash and could be a path."""
     runs = set(text.encode("ascii", errors="replace").translate(_PATHS).decode().split())
     return {run.rstrip(".") for run in runs if "." in run or "/" in run}
+
+
+def chains(text: str) -> str:
+    """Return, once each, the runs of characters that could hold a name such as `a.b`, `a::b` or `a->b`."""
+    runs = set(text.encode(errors="replace").translate(_CHAINS).split())
+    return b" ".join([run for run in runs if not run.isalnum()]).decode()
 
 
 def terms(code: bytes) -> list[bytes]:

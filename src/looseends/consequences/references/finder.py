@@ -4,19 +4,26 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cache, cached_property
-from itertools import chain, islice
+from itertools import islice
 
 from looseends.consequences.files.document import Document
 from looseends.consequences.history import Change, Event
 from looseends.consequences.negative_cache import fingerprint
+from looseends.consequences.prefilter import Edit
 from looseends.consequences.project import Project
-from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference, UnreadableError
+from looseends.consequences.references.kind import (
+    FEW_EDITS,
+    Definition,
+    Definitions,
+    Kind,
+    Reference,
+    UnreadableError,
+)
 from looseends.consequences.references.kinds import kinds_for
+from looseends.consequences.references.old_changes import is_old, removed_lines
 from looseends.consequences.removal import Mention, Removal, doubted
 from looseends.text.identifiers import words
 
-_FEW_EDITS = 40  # up to here, it is quicker to ask what the edits lost than to resolve every reference
-_LARGEST_CHANGE = 300  # edits
 _VERSIONS_TRIED = 300  # for one reference; one that never resolved would otherwise cost the whole history
 _VERSIONS_TRIED_IN_CODE = 12
 _ALIKE = 0.6
@@ -36,17 +43,11 @@ def find(project: Project) -> Iterator[Removal]:
 class _Resolver:
     def __init__(self, project: Project, kind: Kind) -> None:
         self._project, self._kind = project, kind
-        self._counts = cache(self._may_hold_definitions)
-        history = project.history
-        paths = filter(self._counts, history.departures if kind.is_of_files else history.by_old_path)
-        edits = (
-            [history.departures[path]] if kind.is_of_files else history.by_old_path[path] for path in paths
-        )
-        self._events = sorted(chain.from_iterable(edits), key=lambda event: event.change.age)
+        self._counts, self._events = kind.counts, kind.events
         self._name = f"{type(kind).__module__}.{type(kind).__name__}"
-        self._is_small = len(self._events) <= (_LARGEST_CHANGE if project.checks_a_change else _FEW_EDITS)
         self._defined_in = cache(self._read)
         self._defined_now = cache(self._current)
+        self._removed: dict[tuple[int, str | None], str] = {}
 
     def removals(self) -> Iterator[Removal]:
         causes: dict[tuple[object, ...], _Cause | None] = {}
@@ -57,15 +58,13 @@ class _Resolver:
             key = (reference.name, reference.scope, reference.detail)
             if key not in causes:
                 causes[key] = self._cause(reference)
-            if (cause := causes[key]) and not cause[1].is_wildcard:
-                broken[self._kind.subject(cause[1])].append((cause, reference))
+            cause = causes[key]
+            if cause and not cause[1].is_wildcard and (confirmed := self._kind.confirmed(reference)):
+                broken[self._kind.subject(cause[1])].append((cause, confirmed))
         self._watch({reference.occurrence.path for group in broken.values() for _, reference in group})
         for group in broken.values():
             event, lost = min((cause for cause, _ in group), key=lambda cause: cause[0].change.age)
             yield self._removal(event, lost, [reference for _, reference in group])
-
-    def _may_hold_definitions(self, path: str) -> bool:
-        return bool(path) and self._kind.defines(path) and not self._project.tree.is_ignored(path)
 
     def _documents(self) -> Iterable[Document]:
         """Return the files in which a reference may be broken, ruling out as many as is cheap."""
@@ -73,7 +72,7 @@ class _Resolver:
         paths: Iterable[str] = project.tree.documents if self._events else ()
         if self._events and known.since is not None:
             paths = sorted({*known.watched.get(self._name, ()), *self._affected_by(known.since)})
-        elif self._is_small:
+        elif not self._kind.has_long_history:
             paths = sorted(self._naming(one for event in self._events for one in self._difference(event)[0]))
         documents = filter(project.searches, filter(None, map(project.tree.documents.get, paths)))
         return (one for one in documents if any(mark in one.text for mark in self._kind.marks))
@@ -105,8 +104,8 @@ class _Resolver:
         if self._kind.is_of_files:
             lost = self._kind.resolve(reference, self._departed)
             return lost and (self._project.history.departures[lost.path], lost)
-        versions = [event.edit.old_blob for event in suspects]
-        key = fingerprint(type(self._kind).__name__, reference.name, reference.detail, versions, now.all)
+        versions = [(event.edit.old_blob, is_old(self._project, event.change)) for event in suspects]
+        key = fingerprint(self._name, reference.name, reference.detail, versions, now.fingerprint)
         found = self._project.tree.cache.recall(
             f"cause {key}", lambda: self._search(reference, suspects, now)
         )
@@ -117,12 +116,8 @@ class _Resolver:
         scope, limit = reference.scope, _VERSIONS_TRIED
         if self._kind.is_of_files:
             return self._events
-        if self._kind.is_in_code and not self._is_small:
-            losses = self._project.history.losses
-            terms = {*words(reference.name), *reference.name.replace("/", " ").split()}
-            lost = (event for term in terms for event in losses.get(term, ()))
-            moved = (self._project.history.departures.get(path) for path in scope or ())
-            events = [one for one in (*lost, *moved) if one and self._counts(one.edit.old_path or "")]
+        if self._kind.is_in_code and self._kind.has_long_history:
+            events = [one for one in self._kind.suspects(reference) if self._counts(one.edit.old_path or "")]
             limit = _VERSIONS_TRIED_IN_CODE
         else:
             events = (
@@ -137,32 +132,68 @@ class _Resolver:
 
     def _search(self, reference: Reference, suspects: Sequence[Event], now: Definitions) -> list[object]:
         """Return the position of the newest edit before which the reference resolved, and to what."""
-        for position, event in enumerate(suspects):
-            before = self._project.before(event)
+        cause = self._in_one_file(reference, suspects, now)
+        if cause is None and reference.scope is None:
+            cause = self._in_a_whole_change(reference, suspects, now)
+        if cause is None or self._has_outlived(reference, cause[0].change, now):
+            return []
+        return [suspects.index(cause[0]), cause[1]]
+
+    def _in_one_file(
+        self, reference: Reference, suspects: Sequence[Event], now: Definitions
+    ) -> _Cause | None:
+        for event in suspects:
+            before = self._project.before(event) if self._is_worth_parsing(event, reference) else None
             if before is None or not self._kind.may_define(before, reference):
                 continue
-            old = self._defined_in(before.path, before.blob) or []
-            others = [one for one in now.all if one.path not in (before.path, event.edit.new_path)]
-            if old and (found := self._kind.resolve(reference, Definitions([*old, *others]))):
-                return [position, found]
-        return self._search_whole_changes(reference, suspects, now) if reference.scope is None else []
+            old = self._defined_in(before.path, before.blob)
+            if old and (found := self._kind.resolve(reference, _replaced(now, [event.edit], old))):
+                return event, found
+        return None
 
-    def _search_whole_changes(
+    def _in_a_whole_change(
         self, reference: Reference, suspects: Sequence[Event], now: Definitions
-    ) -> list[object]:
+    ) -> _Cause | None:
         """A reference may have needed two files as they were, such as a router and what mounts it."""
         for change in dict.fromkeys(event.change for event in suspects):
-            edits = [edit for edit in change.edits if self._counts(edit.old_path or edit.new_path or "")]
-            if not 1 < len(edits) <= _FEW_EDITS:
+            own, edits = [event for event in suspects if event.change is change], self._edits_of(change)
+            if not 1 < len(edits) <= FEW_EDITS:
                 continue
-            edited = {path for edit in edits for path in (edit.old_path, edit.new_path)}
-            versions = [(edit.old_path, edit.old_blob) for edit in edits if edit.old_path and edit.old_blob]
-            old = [one for version in versions for one in self._defined_in(*version) or ()]
-            others = [one for one in now.all if one.path not in edited]
-            if found := self._kind.resolve(reference, Definitions([*old, *others])):
-                own = [at for at, event in enumerate(suspects) if event.change is change]
-                return [next((at for at in own if suspects[at].edit.old_path == found.path), own[0]), found]
-        return []
+            if is_old(self._project, change) and not any(self._has_lost(one, reference) for one in own):
+                continue
+            old = self._defined_by((edit.old_path, edit.old_blob) for edit in edits)
+            if found := self._kind.resolve(reference, _replaced(now, edits, old)):
+                return next((event for event in own if event.edit.old_path == found.path), own[0]), found
+        return None
+
+    def _is_worth_parsing(self, event: Event, reference: Reference) -> bool:
+        if not is_old(self._project, event.change):
+            return True
+        version = (event.change.age, event.edit.old_path)
+        if version not in self._removed:
+            self._removed[version] = removed_lines(self._project, event)
+        return self._kind.may_be_defined_on(self._removed[version], reference)
+
+    def _has_lost(self, event: Event, reference: Reference) -> bool:
+        """Whether the edit took out a definition that has a word of the reference."""
+        lost = self._difference(event)[0] if self._is_worth_parsing(event, reference) else ()
+        return not {word for one in lost for word in words(one.name)}.isdisjoint(words(reference.name))
+
+    def _has_outlived(self, reference: Reference, change: Change, now: Definitions) -> bool:
+        """Not every old edit is tried. If the reference outlived this one, the true cause was passed over."""
+        if not is_old(self._project, change):
+            return False
+        scope = reference.scope
+        edits = [one for one in self._edits_of(change) if scope is None or {*one[:2]} & {*scope}]
+        staying = (one for one in edits if scope is None or one.new_path in scope)
+        new = self._defined_by((edit.new_path, edit.new_blob) for edit in staying)
+        return self._kind.resolve(reference, _replaced(now, edits, new)) is not None
+
+    def _edits_of(self, change: Change) -> list[Edit]:
+        return [edit for edit in change.edits if self._counts(edit.old_path or edit.new_path or "")]
+
+    def _defined_by(self, versions: Iterable[tuple[str | None, str | None]]) -> list[Definition]:
+        return [one for path, blob in versions if path and blob for one in self._defined_in(path, blob) or ()]
 
     @cached_property
     def _departed(self) -> Definitions:
@@ -240,6 +271,12 @@ class _Resolver:
 
 def _file(path: str) -> Definition:
     return Definition(path, 0, path=path)
+
+
+def _replaced(now: Definitions, edits: Sequence[Edit], earlier: Sequence[Definition]) -> Definitions:
+    """Return today's definitions, with earlier ones in place of those in the edited files."""
+    edited = {path for edit in edits for path in (edit.old_path, edit.new_path)}
+    return Definitions([*earlier, *(one for one in now.all if one.path not in edited)])
 
 
 def _mention(kind: Kind, reference: Reference) -> Mention:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import Region
@@ -65,10 +65,14 @@ class Entries:
     def value_defined(self, entry: Entry, detail: str = "") -> Definition:
         return Definition(entry.value or "", self.document.index_at(entry.value_at), detail)
 
-    def _matching(self, patterns: Iterable[str]) -> list[Entry]:
-        steps = [_steps(pattern) for pattern in patterns]
-        paths = ((entry, entry.path) for entry in self.all)
-        return [entry for entry, path in paths if any(_follows(path, *one) for one in steps)]
+    def _matching(self, patterns: tuple[str, ...]) -> list[Entry]:
+        return [entry for entry in self.all if _matches(entry.keys, patterns)]
+
+
+@lru_cache(maxsize=2**14)  # the versions of a file have nearly the same keys
+def _matches(keys: tuple[str, ...], patterns: tuple[str, ...]) -> bool:
+    path = Entry(keys, 0, None, 0).path
+    return any(_follows(path, *_steps(pattern)) for pattern in patterns)
 
 
 @cache

@@ -3,13 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from looseends.consequences.files.document import Document, Occurrence
+from looseends.consequences.history import Event
+from looseends.consequences.negative_cache import fingerprint
 from looseends.consequences.project import Project
 from looseends.model.scan import Subject, SubjectKind
 from looseends.text.identifiers import words
+
+FEW_EDITS = 40  # up to here, it is quicker to ask what the edits lost than to resolve every reference
+_LARGEST_CHANGE = 300  # edits
 
 
 class Definition(NamedTuple):
@@ -47,6 +52,10 @@ class Definitions:
         return next(iter(self.by_name.get(name, ())), None)
 
     @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.all)
+
+    @cached_property
     def by_name(self) -> dict[str, list[Definition]]:
         index = defaultdict(list)
         for definition in self.all:
@@ -67,12 +76,32 @@ class Kind:
     is_link = False
     """A link fails whenever it was written. Any other reference must be older than the change."""
     is_in_code = False
-    """Source files define it. They are too many to read in every version, so history is searched by word."""
+    """Source files define it. They are too many to read in every version, so only `suspects` are tried."""
     is_of_files = False
     """Each file defines its own path and nothing else, so none is read for definitions."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
+        self.counts = cache(self._may_hold_definitions)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """The edits that may have taken a definition away, newest first."""
+        history = self.project.history
+        if self.is_of_files:
+            events = [event for path, event in history.departures.items() if self.counts(path)]
+        else:
+            events = [one for path, own in history.by_old_path.items() if self.counts(path) for one in own]
+        return sorted(events, key=lambda event: event.change.age)
+
+    @cached_property
+    def has_long_history(self) -> bool:
+        return len(self.events) > (_LARGEST_CHANGE if self.project.checks_a_change else FEW_EDITS)
+
+    @cached_property
+    def skims(self) -> bool:
+        """Whether only the references are followed that name something which the history has lost."""
+        return self.has_long_history and not self.project.checks_a_change
 
     def defines(self, path: str) -> bool:
         """Tell by its path whether a file may hold definitions."""
@@ -84,12 +113,27 @@ class Kind:
     def references(self, document: Document) -> Iterable[Reference]:
         raise NotImplementedError
 
+    def confirmed(self, reference: Reference) -> Reference | None:
+        """Make the tests that are too slow for every reference. Only one that a change broke gets here."""
+        return reference
+
+    def suspects(self, reference: Reference) -> Iterable[Event]:
+        """Return the edits of a long history that may have broken the reference, without reading a file."""
+        history = self.project.history
+        terms = {*words(reference.name), *reference.name.replace("/", " ").split()}
+        lost = (event for term in terms for event in history.losses.get(term, ()))
+        return (*lost, *filter(None, map(history.departures.get, reference.scope or ())))
+
     def resolve(self, reference: Reference, definitions: Definitions) -> Definition | None:
         """The answer may depend on the reference's name, scope and detail, but not on its place."""
         return definitions.named(reference.name)
 
     def may_define(self, document: Document, reference: Reference | None = None) -> bool:
         """Rule out cheaply, by its text, that a file defines anything, or what this reference names."""
+        return True
+
+    def may_be_defined_on(self, lines: str, reference: Reference) -> bool:
+        """Tell by the lines that an old edit took out whether it is worth parsing for this reference."""
         return True
 
     def search_terms(self, lost: Definition) -> Sequence[str]:
@@ -118,3 +162,6 @@ class Kind:
     def replacement(self, lost: Definition, successor: Definition) -> str | None:
         """Return what to write instead, given the definition that took the lost one's place."""
         return self.subject(successor).name
+
+    def _may_hold_definitions(self, path: str) -> bool:
+        return bool(path) and self.defines(path) and not self.project.tree.is_ignored(path)

@@ -44,6 +44,9 @@ class GitHubKind(Kind):
     def may_define(self, document: Document, reference: Reference | None = None) -> bool:
         return reference is None or reference.name.lower() in document.text.lower()
 
+    def may_be_defined_on(self, lines: str, reference: Reference) -> bool:
+        return reference.name.lower() in lines.lower()
+
 
 def properties(document: Document, context: str) -> Iterator[list[Occurrence]]:
     """Yield `build`, `outputs` and `tag` for each `needs.build.outputs.tag`, given `needs`."""

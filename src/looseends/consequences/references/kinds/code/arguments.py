@@ -10,6 +10,7 @@ from looseends.consequences.files.lexer import Region, suffix_of
 from looseends.consequences.files.roles import Role, role_of
 from looseends.consequences.project import Project
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
+from looseends.consequences.references.kinds.code.declaring_lines import may_declare
 from looseends.consequences.subjects import resolution
 from looseends.consequences.subjects.shared_namespace import is_recent
 from looseends.model.scan import Subject, SubjectKind
@@ -65,6 +66,9 @@ class Arguments(Kind):
 
     def may_define(self, document: Document, reference: Reference | None = None) -> bool:
         return reference is None or _parameter(reference.name) in document.text
+
+    def may_be_defined_on(self, lines: str, reference: Reference) -> bool:
+        return may_declare(lines, _parameter(reference.name))
 
     def search_terms(self, lost: Definition) -> Sequence[str]:
         return [_callee(lost.name)]

@@ -13,10 +13,12 @@ from looseends.consequences.files.lexer import Region, Syntax, suffix_of
 from looseends.consequences.files.roles import Role, role_of
 from looseends.consequences.project import Project
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
+from looseends.consequences.references.kinds.code.declaring_lines import may_declare
+from looseends.consequences.references.lines import matches_beside
 from looseends.consequences.subjects import resolution
 from looseends.consequences.subjects.shared_namespace import is_recent
 from looseends.model.scan import Subject, SubjectKind
-from looseends.text.identifiers import folded, words
+from looseends.text.identifiers import chains, folded, words
 
 _DOTTED = re.compile(r"(?<![\w./$@-])[A-Za-z_]\w*+(?:(?:\.|::?|#|\\|->)[A-Za-z_]\w*+)++(?![/-]\w)")
 _EXPORT = re.compile(r"\bexport(?:s = | (?:default |type )?)\{[^}]{0,5000}|\bexports\.\w+|\bexport [\w *]+")
@@ -40,6 +42,7 @@ class QualifiedNames(Kind):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._files_of_type = cache(self.files_declaring)
+        self._doubtful = cache(self._doubtful_segments)
 
     def defines(self, path: str) -> bool:
         return suffix_of(path) in BY_SUFFIX and role_of(path) is Role.SOURCE
@@ -67,10 +70,11 @@ class QualifiedNames(Kind):
         yield from [Definition(_OPEN, 0, is_wildcard=True)] * outline.has_wildcard
 
     def references(self, document: Document) -> Iterator[Reference]:
-        for dotted in _DOTTED.finditer(document.text):
+        wanted = filter(self._doubtful, set(_DOTTED.findall(chains(document.text))))
+        for dotted in matches_beside(wanted, _DOTTED, document.text):
             segments = list(_SEGMENT.finditer(document.text, *dotted.span()))
             names = [segment[0] for segment in segments]
-            for at in (at for at in range(1, len(names)) if self._may_have_gone(names[: at + 1])):
+            for at in self._doubtful(dotted[0]):
                 occurrence = Occurrence(document, dotted.start(), segments[at].end())
                 if (
                     document.role in _RUN
@@ -102,7 +106,10 @@ class QualifiedNames(Kind):
         return self._declaration_of(member) if is_heir and not is_in_doubt else None
 
     def may_define(self, document: Document, reference: Reference | None = None) -> bool:
-        return reference is None or reference.name.rpartition(".")[2] in document.text
+        return reference is None or all(name in document.text for name in reference.name.split("."))
+
+    def may_be_defined_on(self, lines: str, reference: Reference) -> bool:
+        return may_declare(lines, reference.name.rpartition(".")[2])
 
     def search_terms(self, lost: Definition) -> Sequence[str]:
         return [] if lost.name.endswith(_OPEN) else [lost.name.rpartition(".")[2]]
@@ -132,6 +139,21 @@ class QualifiedNames(Kind):
     def _is_recent(self, name: str) -> bool:
         losses = self.project.history.losses.get(name)
         return not losses or is_recent(losses[0]) or self.project.is_fresh(losses[0].change)
+
+    def _doubtful_segments(self, dotted: str) -> list[int]:
+        """Return the positions of the names that may have left the module or type before them."""
+        names = _SEGMENT.findall(dotted)
+        lost = (at for at in range(1, len(names)) if self._may_have_gone(names[: at + 1]))
+        return [at for at in lost if self._may_have_held(names[:at], names[at])]
+
+    def _may_have_held(self, qualifier: Sequence[str], name: str) -> bool:
+        owner = qualifier[-1]
+        if ".".join(qualifier) in self._modules or owner in self._units:
+            return True
+        if not (owner[0].isupper() and self.skims):
+            return owner[0].isupper()
+        losers = {path for event in self.project.history.losses.get(name, ()) for path in event.edit[:2]}
+        return any(holder.path in losers for holder in self.project.tree.holding(owner))
 
     def _may_have_gone(self, names: Sequence[str]) -> bool:
         history = self.project.history

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from urllib.parse import unquote
 
 from looseends.consequences.files.document import Document, Occurrence
@@ -12,6 +13,7 @@ from looseends.consequences.files.lexer import Region, suffix_of
 from looseends.consequences.files.roles import Role, role_of
 from looseends.consequences.files.tree import folders_of
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
+from looseends.consequences.references.lines import matches_near
 from looseends.model.scan import Subject, SubjectKind
 from looseends.text.identifiers import words
 
@@ -20,6 +22,7 @@ _LINK = re.compile(
     r"""(?:\]\(<?|(?m:^) {0,3}\[[^\]\n]+\]:[ \t]*<?|\bhref=["']|(?=https?://))"""
     r"""(?P<target>[^\s#()<>"'`\]]{0,400})#(?P<anchor>[^\s()<>"'`\]]{1,200})"""
 )
+_FRAGMENT = re.compile(r"#[^\s#]")
 _MENU_LINK = re.compile(
     r"""(?m)[:-] +["']?(?P<target>[\w./-]{1,200})#(?P<anchor>[\w%-]{1,200})["']?[ \t]*$"""
 )
@@ -39,6 +42,10 @@ _SITE_ROOTS = """docs doc docs/docs docs/src docs/content docs/docs/content docs
     site/docs content""".split()
 _ANY = "*"
 _MAY_BE_A_TARGET = re.compile(r"(?m)^[ >]*#.*|^.++(?=\n[=-]{2})|<[a-zA-Z].*|\{.*#.*")
+_FENCE_OR_HEADING = re.compile(
+    r"\n[ \t]*+(?P<fence>```++(?!.*`)|~~~+)(?s:.*?)(?:\n[ \t]*+(?P=fence)|\Z)"
+    r"|\n<!--(?s:.*?)-->|\n#{1,6} (?P<title>.*)"
+)
 _LABEL = re.compile(r"(?m)^[ \t]*\.\. _`?([^`:\n]+)`?:[ \t]*$|^\(([\w.:-]+)\)=[ \t]*$|^[ \t]+:name: (\S+)$")
 _LABEL_USE = re.compile(r"(?::(?:num)?ref:|\{(?:num)?ref\})`(?:[^`<]*<)?([^`<>]+)>?`")
 
@@ -68,15 +75,18 @@ class Anchors(Kind):
     def references(self, document: Document) -> Iterator[Reference]:
         is_a_menu = document.suffix in ("yml", "yaml") and document.role is Role.CONFIG
         for link in (
-            *_LINK.finditer(document.text),
+            *matches_near(_FRAGMENT, _LINK, document.text),
             *(_MENU_LINK.finditer(document.text) if is_a_menu else ()),
         ):
             anchor = link["anchor"].rstrip(".,;:\\")
+            name = unquote(anchor).lower().removeprefix("user-content-")
+            page = self._page(document, unquote(link["target"]))
+            if page is None or self._plainly_has(page, name):
+                continue
             occurrence = Occurrence(document, link.start("anchor") - 1, link.start("anchor") + len(anchor))
             is_shown = occurrence.region is Region.SAMPLE or occurrence.code_span
-            is_url = link["target"].startswith("http")
-            if (is_url or not is_shown) and (page := self._page(document, unquote(link["target"]))):
-                yield Reference(unquote(anchor).lower().removeprefix("user-content-"), occurrence, (page,))
+            if link["target"].startswith("http") or not is_shown:
+                yield Reference(name, occurrence, (page,))
 
     def resolve(self, reference: Reference, definitions: Definitions) -> Definition | None:
         """Site generators differ in the punctuation that they keep, so only letters and digits must agree."""
@@ -91,6 +101,9 @@ class Anchors(Kind):
         spelled = (_letters(word) for word in words(reference.name) if not word.isdigit())
         return not reference.name.isascii() or all(word in letters for word in spelled)
 
+    def may_be_defined_on(self, lines: str, reference: Reference) -> bool:
+        return not reference.name.isascii() or _unnumbered(reference.name) in _possible_anchors(lines)
+
     def search_terms(self, lost: Definition) -> Sequence[str]:
         """A link names the page, unless it stands in the page itself or leads to the repository's root."""
         stem = posixpath.basename(lost.path).partition(".")[0]
@@ -101,6 +114,11 @@ class Anchors(Kind):
 
     def replacement(self, lost: Definition, successor: Definition) -> str:
         return f"#{successor.name}"
+
+    def _plainly_has(self, path: str, anchor: str) -> bool:
+        """Nearly every link is sound. In a whole history, that spares parsing the pages at both its ends."""
+        page = None if self.project.checks_a_change else self.project.tree.documents.get(path)
+        return page is not None and anchor in _plain_anchors(page)
 
     def _page(self, document: Document, target: str) -> str | None:
         """Return the Markdown file that a link leads to. A site leaves off the extension."""
@@ -180,6 +198,30 @@ def _pages_for(path: str) -> list[str]:
     stem = "" if path == "." else path.removesuffix(".html").rstrip("/")
     indexes = (posixpath.join(stem, name) for name in ("README.md", "readme.md", "index.md", "index.mdx"))
     return [path, f"{stem}.md", f"{stem}.mdx", *indexes]
+
+
+@lru_cache(maxsize=256)
+def _plain_anchors(page: Document) -> set[str]:
+    """Return the anchors that show without a parser: ids, and headings at the margin, outside fences."""
+    titles = (title for _, title in _FENCE_OR_HEADING.findall(f"\n{page.text}") if title)
+    slugs = {_github_slug(_EXPLICIT_ID.sub("", title.strip())) for title in titles}
+    return slugs | _ids(page.text)
+
+
+@lru_cache(maxsize=1024)
+def _possible_anchors(lines: str) -> set[str]:
+    """Any line may have been a heading, as its underline may have stayed."""
+    titles = (_shown(_EXPLICIT_ID.sub("", line)) for line in lines.split("\n"))
+    return {_unnumbered(name) for name in (*titles, *_ids(lines))}
+
+
+def _ids(text: str) -> set[str]:
+    return {(tag or attribute).lower() for tag, attribute in _HTML_ID.findall(text)}
+
+
+def _unnumbered(name: str) -> str:
+    """Return the ASCII letters and digits of a title or a slug, without the number of a repeat."""
+    return re.sub(r"[^a-z0-9]+", "", unicodedata.normalize("NFKD", name).lower()).rstrip("0123456789")
 
 
 def _shown(title: str) -> str:

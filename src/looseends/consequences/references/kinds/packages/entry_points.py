@@ -74,7 +74,10 @@ class EntryPoints(PackageKind):
 
     def _programs_before(self, event: Event) -> list[str]:
         before = self.project.before(event)
-        return manifests.read(before).programs if before else []
+        if before is None:
+            return []
+        key = {"package.json": '"bin"', "Cargo.toml": "bin"}.get(before.name, "scripts")
+        return manifests.read(before).programs if key in before.text else []
 
     def _is_provided(self, name: str) -> bool:
         """Whether a dependency, a script or Cargo's layout gives a program of this name."""

@@ -45,6 +45,10 @@ class Exports(PackageKind):
     def may_define(self, document: Document, reference: Reference | None = None) -> bool:
         return reference is None or '"exports"' in document.text
 
+    def may_be_defined_on(self, lines: str, reference: Reference) -> bool:
+        """A pattern or a folder need not spell the reference's name."""
+        return True
+
     def search_terms(self, lost: Definition) -> Sequence[str]:
         return [lost.name.partition("*")[0]]
 

@@ -26,7 +26,6 @@ class PackageKind(Kind):
 
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self.events = [event for event in project.history.events if self.defines(event.edit.old_path or "")]
         self.is_in_code = len(self.events) > _MOST_VERSIONS_READ
 
     def defines(self, path: str) -> bool:
@@ -36,6 +35,9 @@ class PackageKind(Kind):
 
     def may_define(self, document: Document, reference: Reference | None = None) -> bool:
         return reference is None or re.split(r"[-_.]", reference.name)[0].lower() in document.text.lower()
+
+    def may_be_defined_on(self, lines: str, reference: Reference) -> bool:
+        return re.split(r"[-_.]", reference.name)[0].lower() in lines.lower()
 
     def package_at(self, folder: str | None) -> Scope:
         """Return the manifests of the nearest package. None, for any package, means that it is unknown."""

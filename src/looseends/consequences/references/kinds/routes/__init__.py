@@ -5,21 +5,26 @@ This is loaded after every edit of code, so the readers are imported only when a
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from looseends.consequences.files.document import Document
 from looseends.consequences.files.lexer import suffix_of
 from looseends.consequences.files.roles import Role, role_of
+from looseends.consequences.history import Event
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference
-from looseends.consequences.references.kinds.routes.parts import Part, Sort
+from looseends.consequences.references.kinds.routes.parts import ROUTING_FOLDER, Part, Sort
 from looseends.model.scan import Subject, SubjectKind
 from looseends.text.identifiers import words
+
+if TYPE_CHECKING:
+    from looseends.consequences.references.kinds.routes.losses import LostPaths
 
 _SUFFIXES = frozenset("py js jsx mjs cjs ts tsx mts svelte go rs java kt rb php cs".split())
 _SIGNS = (
     *(f"{quote}/" for quote in "\"'`"),
     *"Route route urlpatterns Controller Mapping( HandleFunc( blueprint Blueprint( Prefix(".split(),
 )
-_ROUTING_FOLDER = re.compile(r"(?:^|/)(?:app|pages|routes|server)/.*\.(?:[jt]sx?|svelte)$")
 
 
 class Routes(Kind):
@@ -32,7 +37,7 @@ class Routes(Kind):
 
     def may_define(self, document: Document, reference: Reference | None = None) -> bool:
         has_signs = any(sign in document.text for sign in _SIGNS)
-        return document.role is Role.SOURCE and (has_signs or bool(_ROUTING_FOLDER.search(document.path)))
+        return document.role is Role.SOURCE and (has_signs or bool(ROUTING_FOLDER.search(document.path)))
 
     def definitions(self, document: Document) -> Iterable[Definition]:
         from looseends.consequences.references.kinds.routes.sources import parts_of
@@ -42,7 +47,15 @@ class Routes(Kind):
     def references(self, document: Document) -> Iterable[Reference]:
         from looseends.consequences.references.kinds.routes.mentions import references_in
 
-        return references_in(document, self.project)
+        return references_in(document, self.project, self._lost)
+
+    def confirmed(self, reference: Reference) -> Reference | None:
+        from looseends.consequences.references.kinds.routes.mentions import if_ours
+
+        return if_ours(reference, self.project)
+
+    def suspects(self, reference: Reference) -> Iterable[Event]:
+        return self._lost.suspects(reference.name) if self._lost else super().suspects(reference)
 
     def resolve(self, reference: Reference, definitions: Definitions) -> Definition | None:
         from looseends.consequences.references.kinds.routes.table import table_of
@@ -75,6 +88,15 @@ class Routes(Kind):
             return None
         path = f"{lost.name.removesuffix(old.target).rstrip('/')}/{new.path.strip('/')}"
         return None if path == lost.name else path
+
+    @cached_property
+    def _lost(self) -> "LostPaths | None":
+        """None if every edit is to be read."""
+        if not self.skims:
+            return None
+        from looseends.consequences.references.kinds.routes.losses import LostPaths
+
+        return LostPaths(self.events)
 
     def _has_gained_a_path(self, lost: Definition) -> bool:
         document = self.project.tree.documents.get(lost.path)

@@ -5,12 +5,16 @@ Routes are declared alike in a dozen languages, and in samples that would not pa
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from looseends.consequences.files.lexer import Region, Syntax, lex
 
-_TOKEN = re.compile(r"(?<!\w)(\w++)(?:<[^()\n]{0,120}>)?\(|[()\[\]{},]")
+_OPENING = r"(?:<[^()\n]{0,120}>)?\("
+_TOKEN = re.compile(rf"(?<!\w)(\w++){_OPENING}|[()\[\]{{}},]")
+_DEPTH = {",": 0, ")": -1, "]": -1, "}": -1}  # any other token opens a bracket
+_CHAINED = re.compile(rf"\s*+(?:\.|::|->)\s*+\w++{_OPENING}")
 _REACH = 160  # how far back a call's context goes
 _LINKS = (".", "::", "->")
 _LAST_NAME = re.compile(r"(?<![\w$.:])[\w$.:]+$")
@@ -83,14 +87,14 @@ class Source:
         self.code = "".join(code) + text[position:]
         self.skeleton = "".join(skeleton) + text[position:]
         """The code without what its strings say."""
-        self._breaks = [found.start() for found in re.finditer("\n", text)]
+        self._text = text
 
     def calls(self, names: re.Pattern[str]) -> list[Call]:
         """Return the calls of these names and those chained to them, in the order in which they open."""
         calls: list[Call] = []
         ended: dict[int, Call] = {}
         stack: list[tuple[Call | None, Call | None]] = [(None, None)]  # each bracket's call, and the nearest
-        for token in _TOKEN.finditer(self.skeleton):
+        for token in self._tokens(names):
             (own, nearest), at = stack[-1], token.end() - 1
             if token[0][-1] in "([{":
                 call = self._call(token, names, ended, nearest) if token[1] else None
@@ -113,8 +117,24 @@ class Source:
         return self._top_level[at - 1][1] if at else ""
 
     @cached_property
+    def _breaks(self) -> list[int]:
+        return [found.start() for found in re.finditer("\n", self._text)]
+
+    @cached_property
     def _top_level(self) -> list[tuple[int, str]]:
         return [(found.start(), found[1] or "") for found in _TOP_LEVEL.finditer(self.skeleton)]
+
+    def _tokens(self, names: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """Yield the brackets and commas of each chain of calls that has one of the names, and no others."""
+        opener, position = re.compile(rf"\b(?=\w++[(<])(?:{names.pattern}){_OPENING}"), 0
+        while first := opener.search(self.skeleton, position):
+            depth, position = 0, len(self.skeleton)
+            for token in _TOKEN.finditer(self.skeleton, first.start()):
+                yield token
+                depth += _DEPTH.get(token[0], 1)
+                if depth <= 0 and not _CHAINED.match(self.skeleton, token.end()):
+                    position = token.end()
+                    break
 
     def _call(
         self, token: re.Match[str], names: re.Pattern[str], ended: dict[int, Call], parent: Call | None

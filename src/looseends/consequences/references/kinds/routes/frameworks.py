@@ -32,10 +32,12 @@ _STRIPPED = re.compile(r"http\.StripPrefix\([^,]+,\s*(.*)", re.DOTALL)
 _METHOD_FIRST = re.compile(r"([A-Z]+) +(?=/|«)")
 
 
-def names_in(language: str) -> re.Pattern[str]:
-    """Return the calls worth reading. In Go, any function may be handed a router."""
+def names_in(language: str, code: str) -> re.Pattern[str]:
+    """Return the calls worth reading. In Go, any function may be handed a router that the code makes."""
+    if language == "go" and any(f"{name}(" in code for name in (*_APPS, *_APP_MAKERS, *_ROUTERS, *_GROUPS)):
+        return re.compile(r"\w+")
     names = [*_APPS, *_ROUTERS, *_GROUPS, *_ROUTES, *_MOUNTS.get(language, ()), _VERB]
-    return re.compile(r"\w+" if language == "go" else "|".join([*names, "new", "register", "middleware"]))
+    return re.compile("|".join([*names, "new", "register", "middleware"]))
 
 
 def makes_an_app(call: Call) -> bool:

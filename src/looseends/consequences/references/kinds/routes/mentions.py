@@ -12,10 +12,12 @@ from looseends.consequences.references.kind import Reference
 from looseends.consequences.references.kinds.routes import contexts, hosts
 from looseends.consequences.references.kinds.routes.contexts import Use
 from looseends.consequences.references.kinds.routes.hosts import Whose
+from looseends.consequences.references.kinds.routes.losses import LostPaths
 from looseends.consequences.references.kinds.routes.parts import joined
 from looseends.consequences.references.kinds.routes.patterns import fits, literals, segments_of
 from looseends.consequences.references.kinds.routes.sources import routes_shown
 from looseends.consequences.references.kinds.routes.table import Reach
+from looseends.consequences.references.lines import matches_near
 
 _VARIABLE = r"[$#]?\{\{?[^{}\n]{1,80}\}\}?|\$\(\w++\)|\$\w++|%[sdv]"
 _ADDRESS = re.compile(
@@ -24,6 +26,7 @@ _ADDRESS = re.compile(
     rf"|(?P<base>{_VARIABLE}))|(?<![^\s\"'`(=|^]))"
     rf"(?P<path>/(?![/*])(?:[\w/.:@~*-]|{_VARIABLE}|<[\w:-]++>|\[\w++\]){{1,200}}+)"
 )
+_SLASH = re.compile(r"/[^\s/]")
 _ADDED_TO = re.compile(r"""(?<![\w.])([\w.]++)(?:\(\))? ?\+ ?f?["'`]$""")
 _ADDED = re.compile(r"""["'`] ?\+ ?([\w.]++(?:\([^()]*\))?)(?: ?\+ ?["'`]([\w/.-]*+))?""")
 _FORMATTED_WITH = re.compile(r"""[^"']*["'](?:, | % \(?)([\w.]+)""")
@@ -33,30 +36,32 @@ _OTHER_SERVER = "this address may be another server's"
 _PREFIX_IN_BASE = "the base URL may hold the new prefix"
 
 
-def references_in(document: Document, project: Project) -> Iterator[Reference]:
-    found = [
-        one for match in _ADDRESS.finditer(document.text) for one in _references(match, document, project)
-    ]
-    if not found:
-        return
-    has_code = document.is_prose or document.suffix in CODE_SYNTAX
-    own = routes_shown(document) if has_code else []
+def references_in(document: Document, project: Project, lost: LostPaths | None) -> Iterator[Reference]:
+    """Given `lost`, paths that no edit can have broken are left out."""
+    for match in matches_near(_SLASH, _ADDRESS, document.text):
+        yield from _references(match, document, project, lost)
+
+
+def if_ours(reference: Reference, project: Project) -> Reference | None:
+    """Return None if the path is a route's own definition, or asks for one that its file defines."""
+    occurrence, document = reference.occurrence, reference.occurrence.document
+    own = routes_shown(document) if document.is_prose or document.suffix in CODE_SYNTAX else []
     lines = set() if document.is_prose else {part.line for part in own}
+    is_definition = occurrence.index in lines or (
+        occurrence.index - 1 in lines and not occurrence.before.strip(" \tfr\"'`")
+    )
     # What a test, an example or a page defines for itself is not the project's.
     toys = [] if document.role is Role.SOURCE else [segments_of(part.path) for part in own]
-    toys = [toy for toy in toys if literals(toy)]
-    is_client_of_another = hosts.calls_another_service(document, project)
-    for reference in found:
-        request, occurrence = segments_of(reference.name), reference.occurrence
-        is_definition = occurrence.index in lines or (
-            occurrence.index - 1 in lines and not occurrence.before.strip(" \tfr\"'`")
-        )
-        if not is_definition and not any(fits(request[-len(toy) :], toy) for toy in toys):
-            is_doubted = is_client_of_another and "://" not in occurrence.text
-            yield replace(reference, doubt=_OTHER_SERVER) if is_doubted else reference
+    request = segments_of(reference.name)
+    if is_definition or any(literals(toy) and fits(request[-len(toy) :], toy) for toy in toys):
+        return None
+    is_doubted = "://" not in occurrence.text and hosts.calls_another_service(document, project)
+    return replace(reference, doubt=_OTHER_SERVER) if is_doubted else reference
 
 
-def _references(match: re.Match[str], document: Document, project: Project) -> Iterator[Reference]:
+def _references(
+    match: re.Match[str], document: Document, project: Project, lost: LostPaths | None
+) -> Iterator[Reference]:
     occurrence = Occurrence(document, match.start(), match.start() + len(match[0].rstrip(".:")))
     path = _continued(match["path"].rstrip(".:"), occurrence)
     if not literals(segments_of(path.rstrip("*"))):
@@ -74,6 +79,8 @@ def _references(match: re.Match[str], document: Document, project: Project) -> I
             value.partition("://")[2].partition("/") if "://" in value else ("localhost", "", value)
         )
         path = joined(prefix, path)
+    if lost and not any(lost.suspects(path.rstrip("*"))):
+        return
     if host:
         uses = _after_a_host(hosts.of_host(host, project), before)
     elif base:

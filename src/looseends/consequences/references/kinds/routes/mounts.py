@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from looseends.consequences.files.tree import folders_of
@@ -113,6 +114,7 @@ class Mounts:
         return [one for one in routers if inner.isdisjoint(one.name.split("."))] or routers
 
 
+@cache
 def _module(file: str) -> str:
     return _FRONT.sub("", "/" + posixpath.splitext(file)[0])
 

@@ -1,5 +1,6 @@
 """What one file says about routes. A whole path is put together from the parts of several files."""
 
+import re
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from looseends.consequences.references.kind import Definition
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
 SITE = "<site>"
 """The owner of routes that are registered with no router: by an annotation, or by a file's place."""
+ROUTING_FOLDER = re.compile(r"(?:^|/)(?:app|pages|routes|server)/.*\.(?:[jt]sx?|svelte)$")
 
 
 class Sort(StrEnum):

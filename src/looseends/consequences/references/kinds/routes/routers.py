@@ -31,7 +31,7 @@ class Routers:
         """For a call, where the group that holds its arguments opens, and that group."""
 
     def parts(self) -> Iterator[Part]:
-        for call in self._source.calls(frameworks.names_in(self._language)):
+        for call in self._source.calls(frameworks.names_in(self._language, self._source.code)):
             if call.parent in self._groups:
                 self._groups[call] = self._groups[call.parent]
             self._results[call] = self._place_of(call)

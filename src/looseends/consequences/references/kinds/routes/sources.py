@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from looseends.consequences.declarations.languages import BY_SUFFIX
 from looseends.consequences.files.document import Document
@@ -17,6 +18,7 @@ _CONSTANT = re.compile(
     r"""(?m)^[ \t]*+(?:\w++ )*?(\w++)(?:: ?&?\w++| string)?[ \t]*+(?::?=|:) ?["'`](/[\w/{}:.-]*+)["'`]"""
     r"[,;]?[ \t]*$"
 )
+_IMPORT = re.compile(r"import\b\s*(?:\([^()]*|(?:.*\\\n)*.*)")
 _SCRIPT_SUFFIX = re.compile(r"\.[cm]?[jt]sx?$")
 
 
@@ -37,6 +39,7 @@ def parts_of(document: Document, project: Project) -> Iterator[Part]:
         yield Part(Sort.CONSTANT, found[2], source.line_at(found.start(1)), found[1])
 
 
+@lru_cache(maxsize=16)
 def routes_shown(document: Document) -> list[Part]:
     """Return the routes that a file spells out for itself, be it in a test or in a sample."""
     if not document.is_prose:
@@ -63,10 +66,18 @@ def _imported(target: str, document: Document, project: Project) -> str:
     if target.startswith("'"):
         return _module(target[1:], document)
     first, *rest = filter(None, re.split(r"[.:]", target))
-    imports = project.outlines.parsed(document).imports if document.suffix in BY_SUFFIX else []
+    may_be_imported = document.suffix in BY_SUFFIX and _may_import(document, first)
+    imports = project.outlines.parsed(document).imports if may_be_imported else []
     found = next((one for one in imports if one.local == first), None)
     names = [_module(found.module, document), found.original] if found else [first]
     return "/".join(filter(None, [*names, *rest]))
+
+
+def _may_import(document: Document, name: str) -> bool:
+    """Python and Go name what they import after the keyword, which spares parsing most of their files."""
+    if document.suffix not in ("py", "go"):
+        return True
+    return any(name in statement for statement in _IMPORT.findall(document.code))
 
 
 def _module(name: str, document: Document) -> str:

@@ -1,5 +1,6 @@
 """The fields that the changes took out of settings tables."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,8 +11,14 @@ from looseends.consequences.project import Project
 from looseends.consequences.references.kinds.settings_keys.readers import is_readable, tables_in
 from looseends.consequences.references.kinds.settings_keys.schema import Route, Schema
 from looseends.consequences.references.kinds.settings_keys.tables import Field, Style, Table, is_settings_path
+from looseends.consequences.references.old_changes import RECENT, is_old, removed_lines
 
-_RECENT = 20  # changes; in older ones, only the files that are plainly about settings are parsed
+# The name before a type or a value, Go's before its type, Java's after it, and a key in a tag or an alias.
+_FIELD = re.compile(
+    r"""(?m)^[ \t]++(?:(?:pub\S*+ |readonly )?["']?([\w-]++)["']?\??(?::|,?$| = (?:attr|field|ib))"""
+    r"|([A-Z]\w*+)(?:[ \t]++[\w*\[]|,)|private [^=;(\n]* (\w++) ?[=;,])"
+    r"""|(?:\w:|(?:alias|rename|rename_all|prefix|env) ?= ?)["']([\w-]++)"""
+)
 
 
 @dataclass(eq=False)
@@ -40,19 +47,21 @@ class Loss:
 def losses_in(project: Project) -> Iterator[Loss]:
     """Yield the last loss of each field."""
     seen = set()
-    for change in project.history.changes:
-        for loss in _losses(project, change):
+    for change, events in _edits_to_parse(project):
+        if is_old(project, change) and not any(_may_have_lost_a_field(project, one) for one in events):
+            continue
+        for loss in _losses(project, events):
             if (identity := (loss.table.path, loss.table.name, loss.field.key)) not in seen:
                 seen.add(identity)
                 yield loss
 
 
-def _losses(project: Project, change: Change) -> list[Loss]:
+def _losses(project: Project, events: list[Event]) -> list[Loss]:
     former: dict[str, list[Table]] = {}
     schema = Schema(project.tree, former)
     found = []
-    for event in (Event(change, edit) for edit in change.edits):
-        if not _is_worth_parsing(project, event) or not (old := _tables(project.before(event))):
+    for event in events:
+        if not (old := _tables(project.before(event))):
             continue
         if (new := _tables(project.after(event))) is None:
             continue
@@ -76,15 +85,33 @@ def _is_within(name: str, sections: set[str]) -> bool:
     return any(f"{name}.".startswith(f"{section}.") for section in sections)
 
 
-def _is_worth_parsing(project: Project, event: Event) -> bool:
-    edit, path = event.edit, event.edit.old_path or ""
-    if not is_readable(path) or edit.old_blob == edit.new_blob or project.tree.is_ignored(path):
-        return False
-    if event.change.age <= _RECENT or path.endswith(".json"):
-        return True
+def _edits_to_parse(project: Project) -> Iterator[tuple[Change, list[Event]]]:
+    """In all but the recent changes, only the files that are plainly about settings are parsed."""
+    paths = {
+        one for one in project.history.by_old_path if is_readable(one) and not project.tree.is_ignored(one)
+    }
+    schemas = {path for path in paths if path.endswith(".json")}
+    plain = {path for path in paths if _is_about_settings(project, path)}
+    for change in project.history.changes:
+        always = paths if change.age <= RECENT else schemas
+        edits = (
+            one for one in change.edits if one.old_path in always or (one.lost and one.old_path in plain)
+        )
+        if events := [Event(change, edit) for edit in edits if edit.old_blob != edit.new_blob]:
+            yield change, events
+
+
+def _is_about_settings(project: Project, path: str) -> bool:
     today = project.tree.documents.get(path)
     is_loaded = today and any(mark in today.text for mark in ("BaseSettings", "ConfigurationProperties"))
-    return bool(edit.lost and (is_loaded or is_settings_path(path)))
+    return bool(is_loaded) or is_settings_path(path)
+
+
+def _may_have_lost_a_field(project: Project, event: Event) -> bool:
+    if (event.edit.old_path or "").endswith(".json"):
+        return True
+    names = {name for groups in _FIELD.findall(removed_lines(project, event)) for name in groups}
+    return not names.isdisjoint(event.edit.lost)
 
 
 def _tables(document: Document | None) -> list[Table] | None:

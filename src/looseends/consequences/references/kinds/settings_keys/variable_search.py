@@ -28,7 +28,7 @@ class VariableSearch:
     def __init__(self, project: Project, today: Schema) -> None:
         self._project, self._today = project, today
         self._variables_of = cache(self._variables)
-        self._holding = cache(project.tree.holding_part)
+        self._holding = cache(self._holders)
         self._spelled_in = cache(_spelled)
 
     def places(self, loss: Loss) -> Iterator[Found]:
@@ -38,8 +38,9 @@ class VariableSearch:
             if not any(field is loss.field for field in chain):
                 continue
             word = max(parts(chain[-1].key), key=len, default="")
-            holders = (one for one in self._holding(word) if word.upper() in one.text)
-            places = [place for one in holders for place in self._spelled_in(one).get(variable, ())]
+            places = [
+                place for one in self._holding(word) for place in self._spelled_in(one).get(variable, ())
+            ]
             if places and not self._is_alive(loss, variable, places):
                 is_qualified = variable != normal(chain[-1].key)
                 for place in places:
@@ -47,6 +48,9 @@ class VariableSearch:
                         yield from (
                             [(place, None)] if is_qualified else self._unprefixed(place, places, set(before))
                         )
+
+    def _holders(self, word: str) -> list[Document]:
+        return [one for one in self._project.tree.holding_part(word) if word.upper() in one.text]
 
     def _is_alive(self, loss: Loss, variable: str, places: list[Occurrence]) -> bool:
         if any(one.role is Role.SOURCE and not one.document.is_setup and _is_read(one) for one in places):
