@@ -54,6 +54,11 @@ class Tree:
     def _index(self) -> WordIndex:
         return WordIndex(self.documents, self.cache)
 
+    @property
+    def words(self) -> set[str]:
+        """Every word for which `holding` finds a document, and perhaps a few more."""
+        return self._index.words
+
     def exists(self, path: str) -> bool:
         """Whether the path is there, or may be, behind a link or inside a submodule."""
         if path in self.files or path in self.folders:

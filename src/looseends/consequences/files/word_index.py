@@ -33,6 +33,11 @@ class WordIndex:
         fresh = self._fresh.get(word)
         return sorted([*stored, *fresh], key=lambda document: document.path) if fresh else list(stored)
 
+    @property
+    def words(self) -> set[str]:
+        """It may include some that only an earlier version of a file had."""
+        return self._postings.keys() | self._fresh.keys()
+
     def words_with(self, part: str) -> Iterator[str]:
         """Yield the words that have this in them, in any case."""
         spelled, lowered = self._vocabulary
@@ -44,7 +49,7 @@ class WordIndex:
 
     @cached_property
     def _vocabulary(self) -> tuple[str, str]:
-        spelled = " ".join(self._postings.keys() | self._fresh.keys()) + " "
+        spelled = " ".join(self.words) + " "
         return spelled, spelled.lower()
 
     def _store(self, documents: Iterable[Document], cache: Cache) -> None:

@@ -83,6 +83,7 @@ class Kind:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.counts = cache(self._may_hold_definitions)
+        self._losing = cache(self._paths_that_lost)
 
     @cached_property
     def events(self) -> list[Event]:
@@ -140,6 +141,11 @@ class Kind:
         """Return strings of which every reference to the definition holds one. "" stands for any file."""
         return [max(words(lost.name), key=len, default="")]
 
+    def losers_of(self, term: str, paths: Iterable[str]) -> list[str]:
+        """Return those of the files that an edit took the term out of, or that were moved or deleted."""
+        edited, departed = self._losing(term), self.project.history.departures
+        return [path for path in paths if (path in edited or path in departed) and self.counts(path)]
+
     def files_declaring(self, name: str) -> tuple[str, ...]:
         """Return the source files that declare a type or function, or extend it. None do if it has gone."""
         holders = (one for one in self.project.tree.holding(name) if self.defines(one.path))
@@ -162,6 +168,10 @@ class Kind:
     def replacement(self, lost: Definition, successor: Definition) -> str | None:
         """Return what to write instead, given the definition that took the lost one's place."""
         return self.subject(successor).name
+
+    def _paths_that_lost(self, term: str) -> set[str | None]:
+        edits = [event.edit for event in self.project.history.losses.get(term, ())]
+        return {edit.old_path for edit in edits} | {edit.new_path for edit in edits}
 
     def _may_hold_definitions(self, path: str) -> bool:
         return bool(path) and self.defines(path) and not self.project.tree.is_ignored(path)

@@ -58,7 +58,8 @@ class Arguments(Kind):
         for found in (one for one in _ARGUMENT.finditer(document.text) if one[1] in lost):
             occurrence = Occurrence(document, *found.span(1))
             is_code = occurrence.region is not Region.STRING
-            if is_code and (callee := resolution.callee_of(occurrence)) and (files := self._files_of(callee)):
+            callee = resolution.callee_of(occurrence) if is_code else None
+            if callee and self._may_have_lost(callee, found[1]) and (files := self._files_of(callee)):
                 yield from self._call(occurrence, callee, files)
 
     def resolve(self, reference: Reference, definitions: Definitions) -> Definition | None:
@@ -89,6 +90,10 @@ class Arguments(Kind):
             if is_recent(event) or self.project.is_fresh(event.change)
         )
         return {term for event in recent for term in event.edit.lost}
+
+    def _may_have_lost(self, callee: str, parameter: str) -> bool:
+        holders = (one.path for one in self.project.tree.holding(callee))
+        return not self.skims or bool(self.losers_of(parameter, holders))
 
     def _call(self, occurrence: Occurrence, callee: str, files: tuple[str, ...]) -> Iterator[Reference]:
         project, document = self.project, occurrence.document

@@ -30,6 +30,10 @@ class Members(QualifiedNames):
                     doubt = f"this value may not be a `{owner}`"
                     yield Reference(f"{owner}.{name}", occurrence, self._files_of_type(owner), doubt=doubt)
 
+    def confirmed(self, reference: Reference) -> Reference:
+        """The type is not written out, so an import of its name says nothing."""
+        return reference
+
     def _may_be_one(self, occurrence: Occurrence, receiver: str, owner: str, is_about_it: bool) -> bool:
         document = occurrence.document
         if occurrence.region is Region.STRING or receiver[:1].isupper() or not self._files_of_type(owner):

@@ -5,7 +5,7 @@ The qualifier says which declaration is meant, so it does not matter that the ba
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from looseends.consequences.declarations.languages import BY_SUFFIX
 from looseends.consequences.files.document import Document, Occurrence
@@ -43,6 +43,7 @@ class QualifiedNames(Kind):
         super().__init__(project)
         self._files_of_type = cache(self.files_declaring)
         self._doubtful = cache(self._doubtful_segments)
+        self._names_in = cache(self._names_defined)
 
     def defines(self, path: str) -> bool:
         return suffix_of(path) in BY_SUFFIX and role_of(path) is Role.SOURCE
@@ -51,7 +52,7 @@ class QualifiedNames(Kind):
         """A script's names are its own unless it exports them. `app.close` is then some object's member."""
         if document.syntax is not Syntax.JAVASCRIPT:
             return self._declared(document)
-        exported = {word for found in _EXPORT.findall(document.code) for word in words(found)}
+        exported = _exported(document)
         return (
             one
             for one in self._declared(document)
@@ -87,6 +88,11 @@ class QualifiedNames(Kind):
                 ):
                     yield found
 
+    def confirmed(self, reference: Reference) -> Reference | None:
+        owner, document = reference.name.rpartition(".")[0], reference.occurrence.document
+        is_anothers = owner and resolution.is_imported_from_outside(self.project, document, owner)
+        return None if is_anothers else reference
+
     def resolve(self, reference: Reference, definitions: Definitions) -> Definition | None:
         owner, _, member = reference.name.rpartition(".")
         found = definitions.named(reference.name)
@@ -106,7 +112,12 @@ class QualifiedNames(Kind):
         return self._declaration_of(member) if is_heir and not is_in_doubt else None
 
     def may_define(self, document: Document, reference: Reference | None = None) -> bool:
-        return reference is None or all(name in document.text for name in reference.name.split("."))
+        if reference is None:
+            return True
+        if not all(name in document.text for name in reference.name.split(".")):
+            return False
+        must_be_exported = document.syntax is Syntax.JAVASCRIPT and "." not in reference.name
+        return not must_be_exported or "export *" in document.text or reference.name in _exported(document)
 
     def may_be_defined_on(self, lines: str, reference: Reference) -> bool:
         return may_declare(lines, reference.name.rpartition(".")[2])
@@ -144,16 +155,25 @@ class QualifiedNames(Kind):
         """Return the positions of the names that may have left the module or type before them."""
         names = _SEGMENT.findall(dotted)
         lost = (at for at in range(1, len(names)) if self._may_have_gone(names[: at + 1]))
-        return [at for at in lost if self._may_have_held(names[:at], names[at])]
+        return [at for at in lost if self._may_have_left(names[:at], names[at])]
 
-    def _may_have_held(self, qualifier: Sequence[str], name: str) -> bool:
+    def _may_have_left(self, qualifier: Sequence[str], name: str) -> bool:
         owner = qualifier[-1]
-        if ".".join(qualifier) in self._modules or owner in self._units:
+        module = self._modules.get(".".join(qualifier)) or self._units.get(owner, ())
+        if not (module or owner[0].isupper()):
+            return False
+        if not self.skims:
             return True
-        if not (owner[0].isupper() and self.skims):
-            return owner[0].isupper()
-        losers = {path for event in self.project.history.losses.get(name, ()) for path in event.edit[:2]}
-        return any(holder.path in losers for holder in self.project.tree.holding(owner))
+        holders = [one.path for one in self.project.tree.holding(owner)] if owner[0].isupper() else []
+        searches = ((name, self.losers_of(name, module)), (f"{owner}.{name}", self.losers_of(name, holders)))
+        return any(
+            losers and not any(wanted in self._names_in(path) for path in losers)
+            for wanted, losers in searches
+        )
+
+    def _names_defined(self, path: str) -> set[str]:
+        document = self.project.tree.documents.get(path)
+        return {one.name for one in self.definitions(document)} if document else set()
 
     def _may_have_gone(self, names: Sequence[str]) -> bool:
         history = self.project.history
@@ -207,8 +227,6 @@ class QualifiedNames(Kind):
         files = self._files_of_type(owner) if owner[0].isupper() else ()
         is_derived = name in _DERIVED and any(path.endswith(".rs") for path in files)
         if not files or is_derived or identity.is_foreign(qualifier[0]) or _is_a_file_name(name):
-            return None
-        if resolution.is_imported_from_outside(self.project, occurrence.document, owner):
             return None
         outlines = (self.project.outlines.parsed(self.project.tree.documents[path]) for path in files)
         has_a_parent = any(owner in outline.heirs for outline in outlines)
@@ -277,6 +295,11 @@ class QualifiedNames(Kind):
 
 
 KINDS = (QualifiedNames,)
+
+
+@lru_cache(maxsize=256)
+def _exported(script: Document) -> set[str]:
+    return {word for found in _EXPORT.findall(script.code) for word in words(found)}
 
 
 def _stem(path: str) -> str:

@@ -8,12 +8,13 @@ from looseends.consequences.references.kinds.routes.calls import Source, path_in
 from looseends.consequences.references.kinds.routes.parts import SITE, VERBS, Part, Sort, joined
 
 _VERBS = "|".join(VERBS)
+_NAME = rf"Controller|Route|Path|RequestMapping|All|Sse|(?:Http)?(?P<verb>{_VERBS.title()})(?:Mapping)?"
 _ANNOTATION = re.compile(
-    rf"(?:@|(?m:^)[ \t]*#?\[)(?P<name>Controller|Route|Path|RequestMapping|All|Sse"
-    rf"|(?:Http)?(?P<verb>{_VERBS.title()})(?:Mapping)?)\b"
+    rf"(?:@|(?m:^)[ \t]*#?\[)(?P<name>{_NAME})\b"
     r"""(?:\(\s*\{?\s*(?:(?:value|path)\s*[=:]\s*)?[\[{]?\s*(?P<path>"[^"\n]*"|'[^'\n]*'|[A-Z][\w.]*+))?"""
     r"|\bclass (?P<type>\w+)"
 )
+_ANNOTATED = re.compile(rf"[@\[](?:{_NAME})")  # far quicker to rule out
 _PROPERTY = re.compile(r"\$\{[^{}]*\}")  # Spring fills it in from its settings
 _GLOBAL_PREFIX = re.compile(r"\.setGlobalPrefix\(([^,)\n]*)|\bNestFactory\.create")
 _CONTROLLER_PATH = re.compile(r"""(?m)^    path = ["'](/[^"'\n]*)""")
@@ -33,7 +34,7 @@ def annotated(source: Source) -> Iterator[Part]:
     """NestJS, Spring, JAX-RS, Symfony and ASP.NET: the annotation of a class is the prefix of its methods."""
     if "@FeignClient" in source.code or "@RegisterRestClient" in source.code:
         return
-    prefix, found = "", list(_ANNOTATION.finditer(source.code))
+    prefix, found = "", list(_ANNOTATION.finditer(source.code)) if _ANNOTATED.search(source.code) else []
     for at, one in enumerate(found):
         if one["type"]:
             continue
@@ -45,7 +46,8 @@ def annotated(source: Source) -> Iterator[Part]:
         else:
             line, method = source.line_at(one.start("name")), (one["verb"] or "").upper()
             yield Part(Sort.ROUTE, joined(prefix, path), line, SITE, method)
-    for one in _GLOBAL_PREFIX.finditer(source.code):
+    may_be_nest = "NestFactory" in source.code or "setGlobalPrefix" in source.code
+    for one in _GLOBAL_PREFIX.finditer(source.code) if may_be_nest else ():
         if one[1] or ".setGlobalPrefix(" not in source.code:  # so that to add one is to lose the empty one
             yield Part(Sort.PREFIX, path_in(one[1] or "") or "", source.line_at(one.start()), SITE)
 

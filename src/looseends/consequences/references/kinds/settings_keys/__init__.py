@@ -7,6 +7,7 @@ are any are the searches imported, which ask which table each written key belong
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from looseends.consequences.files.document import Document
 from looseends.consequences.references.kind import Definition, Definitions, Kind, Reference, UnreadableError
@@ -15,6 +16,10 @@ from looseends.consequences.references.kinds.settings_keys.losses import Loss, l
 from looseends.consequences.references.kinds.settings_keys.schema import Schema
 from looseends.consequences.references.kinds.settings_keys.tables import Field, Style, Table
 from looseends.model.scan import Subject, SubjectKind
+
+if TYPE_CHECKING:
+    from looseends.consequences.references.kinds.settings_keys.search import KeySearch
+    from looseends.consequences.references.kinds.settings_keys.variable_search import VariableSearch
 
 
 class SettingsKeys(Kind):
@@ -29,15 +34,17 @@ class SettingsKeys(Kind):
         for table in tables:
             yield from (Definition(field.key, field.line, table.name) for field in table.fields if field.key)
 
-    def references(self, document: Document) -> Sequence[Reference]:
-        return self._references.get(document, ())
+    def references(self, document: Document) -> Iterator[Reference]:
+        for loss in self._losses_by_holder.get(document, ()):
+            for place, doubt in (one for search in self._searches for one in search.places(loss, document)):
+                yield Reference(loss.field.key, place, loss.files, loss.table.name, doubt)
 
     def resolve(self, reference: Reference, definitions: Definitions) -> Definition | None:
         named = definitions.by_name.get(reference.name, ())
         return next((one for one in named if one.detail == reference.detail), None)
 
     def search_terms(self, lost: Definition) -> Sequence[str]:
-        return [""] if self._references else []
+        return [""] if self._losses_by_holder else []
 
     def subject(self, lost: Definition) -> Subject:
         for loss in self._losses:
@@ -66,19 +73,19 @@ class SettingsKeys(Kind):
         return {path for loss in self._losses for path in loss.files}
 
     @cached_property
-    def _references(self) -> dict[Document, list[Reference]]:
-        if not self._losses:
-            return {}
+    def _searches(self) -> tuple["KeySearch", "VariableSearch"]:
         from looseends.consequences.references.kinds.settings_keys.search import KeySearch
         from looseends.consequences.references.kinds.settings_keys.variable_search import VariableSearch
 
-        keys, variables = KeySearch(self.project, self._today), VariableSearch(self.project, self._today)
+        return KeySearch(self.project, self._today), VariableSearch(self.project, self._today)
+
+    @cached_property
+    def _losses_by_holder(self) -> dict[Document, list[Loss]]:
+        """The losses that each file may name, so that a rescan judges only the files that it asks for."""
         found = defaultdict(list)
         for loss in self._losses:
-            for place, doubt in (*(keys.places(loss) if loss.field.is_key else ()), *variables.places(loss)):
-                found[place.document].append(
-                    Reference(loss.field.key, place, loss.files, loss.table.name, doubt)
-                )
+            for document in {one for search in self._searches for one in search.holders(loss)}:
+                found[document].append(loss)
         return found
 
 

@@ -13,10 +13,10 @@ from looseends.consequences.references.kinds.settings_keys.schema import Route, 
 from looseends.consequences.references.kinds.settings_keys.tables import Field, Style, Table, is_settings_path
 from looseends.consequences.references.old_changes import RECENT, is_old, removed_lines
 
-# The name before a type or a value, Go's before its type, Java's after it, and a key in a tag or an alias.
-_FIELD = re.compile(
-    r"""(?m)^[ \t]++(?:(?:pub\S*+ |readonly )?["']?([\w-]++)["']?\??(?::|,?$| = (?:attr|field|ib))"""
-    r"|([A-Z]\w*+)(?:[ \t]++[\w*\[]|,)|private [^=;(\n]* (\w++) ?[=;,])"
+# A name before its type or value, in Go's manner too, and a key in a tag or an alias.
+_FIELD = (
+    r"""(?m)(?:^[ \t]++|[{,;] )(?:pub\S*+ |readonly )?["']?([\w-]++)["']?\??(?::|,?$| = (?:attr|field|ib))"""
+    r"|^[ \t]++([A-Z]\w*+)(?:[ \t]++[\w*\[]|,)"
     r"""|(?:\w:|(?:alias|rename|rename_all|prefix|env) ?= ?)["']([\w-]++)"""
 )
 
@@ -108,10 +108,15 @@ def _is_about_settings(project: Project, path: str) -> bool:
 
 
 def _may_have_lost_a_field(project: Project, event: Event) -> bool:
-    if (event.edit.old_path or "").endswith(".json"):
+    edit = event.edit
+    if (edit.old_path or "").endswith((".json", ".java")):
         return True
-    names = {name for groups in _FIELD.findall(removed_lines(project, event)) for name in groups}
-    return not names.isdisjoint(event.edit.lost)
+
+    def compute() -> bool:
+        names = {name for groups in re.findall(_FIELD, removed_lines(project, event)) for name in groups}
+        return not names.isdisjoint(edit.lost)
+
+    return bool(project.tree.cache.recall(f"lost a field {edit.old_blob} {edit.new_blob}", compute))
 
 
 def _tables(document: Document | None) -> list[Table] | None:

@@ -1,7 +1,7 @@
 """Finds the places that set or name a lost field, and says which of them are in doubt."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from looseends.consequences.files.document import Document, Occurrence
@@ -11,7 +11,7 @@ from looseends.consequences.references.kinds.settings_keys.described import attr
 from looseends.consequences.references.kinds.settings_keys.fit import Fit, Form, Position, fit
 from looseends.consequences.references.kinds.settings_keys.losses import Loss
 from looseends.consequences.references.kinds.settings_keys.schema import Schema
-from looseends.consequences.references.kinds.settings_keys.tables import Style, Table
+from looseends.consequences.references.kinds.settings_keys.tables import Field, Style, Table
 from looseends.consequences.references.kinds.settings_keys.written import Key, keys_in
 from looseends.text.identifiers import is_distinctive, parts, spellings
 
@@ -26,15 +26,14 @@ class KeySearch:
         self._project, self._today = project, today
         self._keys_in = cache(self._written)
 
-    def places(self, loss: Loss) -> Iterator[Found]:
-        key = loss.field.key
-        names = {key, key.lower(), *spellings(parts(key))} if loss.field.style == Style.LOOSE else {key}
-        # In capitals it is a variable, which has a search of its own.
-        for name in sorted(name for name in names if name and (name == key or not name.isupper())):
-            for occurrence in self._project.occurrences(name):
-                if not occurrence.precedes(r"-\w") and not occurrence.follows(r"\w-$"):
-                    for place, doubt in self._judged(loss, occurrence):
-                        yield place, doubt or self._still_read(loss)
+    def holders(self, loss: Loss) -> set[Document]:
+        return {document for name in _names(loss.field) for document in self._project.tree.holding(name)}
+
+    def places(self, loss: Loss, document: Document) -> Iterator[Found]:
+        for occurrence in (one for name in _names(loss.field) for one in document.find(name)):
+            if not occurrence.precedes(r"-\w") and not occurrence.follows(r"\w-$"):
+                for place, doubt in self._judged(loss, occurrence):
+                    yield place, doubt or self._still_read(loss)
 
     def _judged(self, loss: Loss, occurrence: Occurrence) -> Iterator[Found]:
         form, readings = self._readings(occurrence)
@@ -124,3 +123,14 @@ class KeySearch:
         for key in keys_in(document, self._project.identity.names):
             index.setdefault(key.occurrence.start, []).append(key)
         return index
+
+
+def _names(field: Field) -> Sequence[str]:
+    return _spellings(field.key, field.style == Style.LOOSE) if field.is_key else ()
+
+
+@cache
+def _spellings(key: str, is_loose: bool) -> list[str]:
+    """In capitals it is a variable, which has a search of its own."""
+    names = {key, key.lower(), *spellings(parts(key))} if is_loose else {key}
+    return sorted(name for name in names if name and (name == key or not name.isupper()))

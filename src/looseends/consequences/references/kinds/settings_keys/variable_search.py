@@ -30,27 +30,39 @@ class VariableSearch:
         self._variables_of = cache(self._variables)
         self._holding = cache(self._holders)
         self._spelled_in = cache(_spelled)
+        self._setting = cache(self._variables_setting)
+        self._leftovers = cache(self._places_if_dead)
 
-    def places(self, loss: Loss) -> Iterator[Found]:
+    def holders(self, loss: Loss) -> set[Document]:
+        return {document for pair in self._setting(loss) for document in self._holding(*pair)}
+
+    def places(self, loss: Loss, document: Document) -> Iterator[Found]:
+        for variable, key in self._setting(loss):
+            places = self._leftovers(loss, variable, key) if document in self._holding(variable, key) else []
+            for place in (one for one in places if one.document is document and _is_a_variable(one)):
+                if variable != normal(key):
+                    yield place, None
+                else:
+                    yield from self._unprefixed(place, places, set(self._before(loss)))
+
+    def _before(self, loss: Loss) -> dict[str, tuple[Field, ...]]:
         roots = dict.fromkeys(route.root for route in loss.routes)
-        before = dict(pair for root in roots for pair in self._variables_of(loss.schema, root))
-        for variable, chain in before.items():
-            if not any(field is loss.field for field in chain):
-                continue
-            word = max(parts(chain[-1].key), key=len, default="")
-            places = [
-                place for one in self._holding(word) for place in self._spelled_in(one).get(variable, ())
-            ]
-            if places and not self._is_alive(loss, variable, places):
-                is_qualified = variable != normal(chain[-1].key)
-                for place in places:
-                    if self._project.searches(place.document) and _is_a_variable(place):
-                        yield from (
-                            [(place, None)] if is_qualified else self._unprefixed(place, places, set(before))
-                        )
+        return dict(pair for root in roots for pair in self._variables_of(loss.schema, root))
 
-    def _holders(self, word: str) -> list[Document]:
-        return [one for one in self._project.tree.holding_part(word) if word.upper() in one.text]
+    def _variables_setting(self, loss: Loss) -> list[tuple[str, str]]:
+        """Return each variable that set the field or something in it, with the key in which it ends."""
+        chains = self._before(loss).items()
+        return [(name, chain[-1].key) for name, chain in chains if any(one is loss.field for one in chain)]
+
+    def _holders(self, variable: str, key: str) -> list[Document]:
+        tree, word = self._project.tree, max(parts(key), key=len, default="").upper()
+        holders = {one for spelling in self._spellings.get(variable, ()) for one in tree.holding(spelling)}
+        return sorted((one for one in holders if word in one.text), key=lambda one: one.path)
+
+    def _places_if_dead(self, loss: Loss, variable: str, key: str) -> list[Occurrence]:
+        holders = self._holding(variable, key)
+        places = [place for one in holders for place in self._spelled_in(one).get(variable, ())]
+        return places if places and not self._is_alive(loss, variable, places) else []
 
     def _is_alive(self, loss: Loss, variable: str, places: list[Occurrence]) -> bool:
         if any(one.role is Role.SOURCE and not one.document.is_setup and _is_read(one) for one in places):
@@ -79,6 +91,14 @@ class VariableSearch:
 
     def _variables(self, schema: Schema, root: Table) -> list[tuple[str, tuple[Field, ...]]]:
         return list(variables_of(schema, root, self._prefixes))
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        """The tree's words in capitals, by their normal form."""
+        index: dict[str, list[str]] = {}
+        for word in filter(str.isupper, self._project.tree.words):
+            index.setdefault(normal(word), []).append(word)
+        return index
 
     @cached_property
     def _prefixes(self) -> list[str]:

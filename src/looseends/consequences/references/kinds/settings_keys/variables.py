@@ -26,7 +26,7 @@ _Chain = tuple[Field, ...]
 
 def normal(variable: str) -> str:
     """Loaders disagree on whether words are parted, so only a double underscore counts."""
-    return re.sub(r"[_-]", "", variable.upper().replace("__", "."))
+    return variable.upper().replace("__", ".").replace("_", "").replace("-", "")
 
 
 def loader_prefixes(tree: Tree) -> list[str]:
