@@ -13,8 +13,10 @@ from corpus import cases, clone_of, repositories
 from score import overlaps
 
 from looseends.consequences.candidate_set import CandidateSet
-from looseends.consequences.gate import GATES
+from looseends.consequences.gate import DEFAULT_GATE, GATES
 from looseends.services.scan.scanner import open_view
+
+BOTH = "with --possible"
 
 
 def tally(clones: Path, repository: str) -> dict[str, Counter[str]]:
@@ -22,12 +24,14 @@ def tally(clones: Path, repository: str) -> dict[str, Counter[str]]:
     for case in cases():
         if case["repo"] == repository:
             labelled[case["standpoint"]].append(case)
-    tallies: dict[str, Counter[str]] = {name: Counter() for name in GATES}
+    tallies: dict[str, Counter[str]] = {name: Counter() for name in (*GATES, BOTH)}
     for revision, here in labelled.items():
         with open_view(clone_of(clones, repository), revision) as view:
-            docket = CandidateSet(view.project(base=None, thorough=True))
-            for name, gate in GATES.items():
-                loops = docket.judge(gate, view.standpoint.date).loops
+            candidates = CandidateSet(view.project(None, DEFAULT_GATE, thorough=True))
+            results = {name: candidates.judge(gate, view.standpoint.date) for name, gate in GATES.items()}
+            tiers = {name: result.findings for name, result in results.items()}
+            tiers[BOTH] = tiers[DEFAULT_GATE.name] + results[DEFAULT_GATE.name].possible
+            for name, loops in tiers.items():
                 places = [(loop.subject, place.path, place.line) for loop in loops for place in loop.current]
                 tallies[name].update(scans=1, loops=len(loops), places=len(places))
                 tallies[name].update(case["label"] for case in here if is_listed(case, places))
@@ -45,8 +49,8 @@ def main() -> None:
     with ProcessPoolExecutor() as pool:
         results = list(pool.map(partial(tally, parser.parse_args().clones), repositories()))
     labels = Counter(case["label"] for case in cases())
-    print("| Gate | Recall | Traps listed | Loops per scan | Places per scan |\n|---|---|---|---|---|")
-    for name in GATES:
+    print("| Gate | Recall | Traps listed | Findings per scan | Places per scan |\n|---|---|---|---|---|")
+    for name in (*GATES, BOTH):
         total = sum((result[name] for result in results), Counter())
         shares = [
             f"{total[label] / labels[label]:.3f} ({total[label]}/{labels[label]})"

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
         Rejection,
         Report,
         Standpoint,
+        Weighing,
     )
     from looseends.model.threads import Ledger, ThreadLoop
     from looseends.render import format_report
@@ -41,6 +42,7 @@ __all__ = [
     "Report",
     "Standpoint",
     "ThreadLoop",
+    "Weighing",
     "format_report",
     "read_thread",
     "record_baseline",
@@ -50,7 +52,7 @@ __all__ = [
 _HOMES = {
     "model.scan": (
         "Deferral Evidence Expectation Finding Keep Loop Place PossibleFinding Progress Rejection Report"
-        " Standpoint"
+        " Standpoint Weighing"
     ),
     "errors": "LooseEndsError",
     "services.scan.scanner": "record_baseline scan",

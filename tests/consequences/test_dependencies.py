@@ -1,6 +1,7 @@
 import pytest
 from repos import MANIFEST
 
+from looseends.consequences.gate import DEFAULT_GATE
 from looseends.services.scan.scanner import open_view
 
 MANIFESTS = [
@@ -133,13 +134,17 @@ def test_a_compiled_file_declares_nothing(repo, header, note):
     ("file", "text"),
     [
         ("setup.py", """setup(install_requires=['a; os_name == "nt" and python_version < "4"'])"""),
+        (
+            "setup.py",
+            "setup(install_requires=['a; os_name == \"nt\" ' + 'and ' + 'python_version < 4'.strip(), 'a'])",
+        ),
         ("requirements.txt", "a; os_name == 'nt' and python_version < '4' \\\n  --hash=sha256:1\n-r b.txt"),
     ],
 )
 def test_markers_and_options_are_no_dependencies(repo, file, text):
     repo.commit({file: text})
     with open_view(repo.root) as view:
-        assert view.project(None, False).identity.dependencies == {"a"}
+        assert view.project(None, DEFAULT_GATE, False).identity.dependencies == {"a"}
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ PUBLISHED = {
     "staged-v1-without-S3": (0.929, 0.909, 1, 0, 1),
     "staged-v1-without-S2": (0.857, 0.833, 1, 0, 1),
     "staged-v1-without-S4": (0.646, 0.556, 1, 4, 0),
+    "staged-v2": (1, 1, 1, 0, 1),
     "oracle": (1, 1, 1, 0, 1),
     "admit-nothing": (None, None, 0, 0, 1),
 }
@@ -64,7 +65,7 @@ def test_each_case_stops_at_its_stage():
     cases["60 days"] = replace(docs, last_seen=today.replace(2024, 12, 9))
     cases["61 days"] = replace(docs, last_seen=today.replace(2024, 12, 8))
     cases["two faults"] = replace(cases["stale"], keeps=cases["facade"].keeps)
-    stopped = {name: STAGED_V1.judge(candidate, today) for name, candidate in cases.items()}
+    stopped = {name: STAGED_V1.judge(candidate, today).suppression for name, candidate in cases.items()}
     assert {name: f"{found.reason.stage} {found.reason}" for name, found in stopped.items() if found} == {
         "no place": "S0 incomplete",
         "no source": "S1 untraceable",

@@ -84,7 +84,7 @@ def test_an_unused_keep_is_reported(flagged, guide, output):
 
 def test_a_dismissal_withholds_one_loop_in_its_files(flagged, guide):
     [loop] = flagged.scan().loops
-    wrong = [("w1", loop.id, ("a.md",)), ("w2", "another", ("docs/b.md",))]
+    wrong = [("w1", (loop.id,), ("a.md",)), ("w2", ("another",), ("docs/b.md",))]
     guide(dismissals=tuple(Dismissal(*one, Evidence("marked wrong")) for one in wrong), warnings=("damaged",))
     assert flagged.listed() == {FLAG: ["docs/b.md:1"]}
     assert flagged.reasons() == {"a.md:1": "dismissed"}

@@ -55,7 +55,6 @@ def test_a_reference_to_a_deleted_file(repo, gone, path, text):
         ("examples/blog/app/views.py", "docs/tutorial.md", "Open `app/views.py`."),
         ("conf/app.ini", "src/main.py", 'read("conf/app.ini")\n'),
         ("conf/app.ini", "run.sh", 'cat "$HOME/conf/app.ini"\n'),
-        ("conf/app.ini", "Makefile", "clean:\n\trm -f conf/app.ini\n"),
         ("conf/app.ini", "Makefile", "all:\n\tconfigure > conf/app.ini\n\tcat conf/app.ini\n"),
         ("package-lock.json", ".gitignore", "package-lock.json\n"),
     ],
@@ -63,6 +62,11 @@ def test_a_reference_to_a_deleted_file(repo, gone, path, text):
 def test_somebody_elses_file(repo, gone, path, text):
     delete(repo, gone, {path: text})
     assert repo.listed() == {}
+
+
+def test_a_line_that_only_removes_the_path_is_in_doubt(repo):
+    delete(repo, "conf/app.ini", {"Makefile": "clean:\n\trm -f conf/app.ini\n"})
+    assert repo.withheld(gate="staged-v1") == {"Makefile:2": "namesake"}
 
 
 def test_a_path_that_is_now_ignored_is_generated(repo):

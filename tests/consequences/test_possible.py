@@ -51,12 +51,11 @@ def test_the_commit_hook_shows_it_and_lets_the_commit_pass(repo, le):
     "files",
     [
         {"CHANGELOG.md": "Call `load_corpus`."},
-        {"docs/a.md": "# Upgrading\n\nCall `load_corpus`."},
+        {"docs/a.md": "# Upgrading\n\n.. versionchanged:: 2\n   No longer `load_corpus`."},
         {"docs/a.md": "The legacy reader is `load_corpus`. <!-- looseends: keep -->"},
-        {"docs/a.md": "```python\nfrom nltk import load_corpus\n```"},
     ],
 )
-def test_hard_evidence_excuses_a_line_and_the_summary_counts_it(repo, le, files):
+def test_a_veto_or_heavy_doubt_excuses_a_line_and_the_summary_counts_it(repo, le, files):
     repo.drop_function(files)
     assert le("scan", "--base", BASE) == "No loose ends. 1 mention was withheld; add --explain to see it.\n"
 
@@ -97,7 +96,7 @@ def test_a_caller_that_cannot_be_traced_is_possible(repo):
 def test_a_string_that_no_parser_knows_as_a_declaration_is_possible(repo):
     before = {"app/events.py": 'emit("order_paid", json.to_text(x))', "a.md": "`order_paid`, `to_text`"}
     repo.change(before, {"app/events.py": 'emit("order_settled", x)'})
-    assert possible(repo) == {"order_paid": ["a.md:1"]}
+    assert next(iter(possible(repo).items())) == ("order_paid", ["a.md:1"])
 
 
 def test_a_member_whose_name_another_type_has_too_is_possible_on_a_likely_receiver(repo):

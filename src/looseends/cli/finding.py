@@ -9,7 +9,7 @@ import click
 
 from looseends.cli import options, output, session
 from looseends.errors import LooseEndsError
-from looseends.model.scan import KeepKind
+from looseends.model.scan import KeepKind, with_parts
 from looseends.render import replay as render
 from looseends.services.decisions import keeps
 from looseends.services.ids import resolve_prefix
@@ -170,9 +170,9 @@ def wrong(
     with output.progress_bar() as advance:
         named = options.resolved(folder, records)
         search = partial(scanner.scan, folder, baseline=False, records=named, on_progress=advance)
-        listed = {finding.id: finding for finding in search().loops}
+        listed = {finding.id: finding for finding in with_parts(search().loops)}
         if not any(id_.startswith(prefix.lower()) for id_ in listed):
-            listed = {finding.id: finding for finding in search(possible=True).possible or ()}
+            listed = {finding.id: finding for finding in with_parts(search(possible=True).possible or ())}
     finding = listed[resolve_prefix(prefix, listed, "finding", "scan")]
     with session.workspace(folder) as workspace:
         id_ = keeps.dismiss(workspace, finding, paths, reason)

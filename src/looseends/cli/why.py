@@ -7,7 +7,7 @@ import click
 from looseends.cli import options, output, session
 from looseends.errors import LooseEndsError
 from looseends.model.decisions import Decision
-from looseends.model.scan import Report
+from looseends.model.scan import Report, singles_of, with_parts
 from looseends.model.tasks import Task
 from looseends.render import decisions, overview, terminal, trail
 from looseends.render.as_json import dump, rejection_row
@@ -62,7 +62,7 @@ def why(
                 on_progress=advance,
             )
     if remembered or report is None:
-        findings = [finding.id for finding in report.loops] if report else []
+        findings = [finding.id for finding in singles_of(report.loops)] if report else []
         _show_trace(
             remembered[resolve_prefix(prefix, [*remembered, *findings], "item", "list --all")], as_json
         )
@@ -92,7 +92,9 @@ def _show_trace(trace: items.Trace, as_json: bool) -> None:
 
 def _show_finding(report: Report, id_: str, as_json: bool) -> None:
     session.warn(*report.warnings)
-    finding = next((finding for finding in (*report.loops, *report.baselined) if finding.id == id_), None)
+    finding = next(
+        (finding for finding in (*with_parts(report.loops), *report.baselined) if finding.id == id_), None
+    )
     rejected = [rejection for rejection in report.rejected or () if rejection.id == id_]
     if as_json:
         rows = [rejection_row(rejection) for rejection in rejected]
@@ -105,7 +107,7 @@ def _show_finding(report: Report, id_: str, as_json: bool) -> None:
 
 def _resolve(report: Report, wanted: str) -> str:
     """A prefix that is unique among the listed findings is enough, however much was withheld."""
-    listed = {finding.id: finding.subject for finding in (*report.loops, *report.baselined)}
+    listed = {finding.id: finding.subject for finding in (*with_parts(report.loops), *report.baselined)}
     withheld = {rejection.id: rejection.subject for rejection in report.rejected or ()}
     for subjects in (listed, withheld):
         matches = [

@@ -1,13 +1,15 @@
 """Passing candidates through a gate, and gathering the verdicts into findings and rejections."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import date
+from typing import NamedTuple
 
 from looseends.consequences.evidence import EvidenceCollector
+from looseends.consequences.files.translations import is_translated
 from looseends.consequences.finders import find_removals
-from looseends.consequences.gate import Gate
+from looseends.consequences.gate import Gate, Judgement
 from looseends.consequences.progress import progress_of
 from looseends.consequences.project import Project
 from looseends.consequences.removal import Removal, RemovalCandidates
@@ -24,11 +26,11 @@ from looseends.model.scan import (
     Rejection,
     SubjectKind,
     Suppression,
+    Weighing,
 )
 from looseends.text.display import counted, printable
 
 _EVIDENCE_SHOWN = 10
-_DOUBTS_SHOWN = 2
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,15 @@ class GateResults:
     unused_keeps: tuple[Keep, ...]
     kept: tuple[Deferral, ...]
     """Keeps of every kind, with the places that they hold back."""
+
+
+class Judged(NamedTuple):
+    candidate: Candidate
+    judgement: Judgement
+
+    @property
+    def chance(self) -> float:
+        return self.judgement.weighing.chance if self.judgement.weighing else 0.0
 
 
 class CandidateSet:
@@ -58,10 +69,16 @@ class CandidateSet:
 
             self._cases = list(joined(self._cases))
 
-    def judge(self, gate: Gate, today: date, within: Callable[[str], bool] = bool) -> GateResults:
+    @property
+    def candidates(self) -> list[Candidate]:
+        return [candidate for case in self._cases for candidate in case.candidates]
+
+    def judge(
+        self, gate: Gate, today: date, within: Callable[[str], bool] = bool, explain: bool = False
+    ) -> GateResults:
         """Judge the candidates in the files for whose paths `within` holds."""
         findings: list[Finding] = []
-        possible: list[PossibleFinding] = []
+        possible: list[tuple[float, PossibleFinding]] = []
         rejected: list[Rejection] = []
         used: set[Keep] = set()
         kept: list[Deferral] = []
@@ -69,29 +86,35 @@ class CandidateSet:
             candidates = [
                 one for one in self._with_dismissals(case) if not one.current or within(one.current.path)
             ]
-            judged = [(candidate, gate.judge(candidate, today)) for candidate in candidates]
-            if admitted := [candidate for candidate, suppression in judged if suppression is None]:
-                findings.append(self._finding(case, admitted))
-            possible += self._possible(case, [(one, gate.doubt(one, today)) for one in candidates])
+            judged = [Judged(candidate, gate.judge(candidate, today)) for candidate in candidates]
+            if admitted := [one for one in judged if one.judgement.suppression is None]:
+                findings.append(self._finding(case, admitted, explain))
+            if in_doubt := [one for one in judged if one.judgement.doubt]:
+                possible.append(self._possible(case, in_doubt, explain))
             rejected += _rejections(judged)
-            kept += _held_back(case.removal, candidates, today)
-            for candidate in candidates:
-                if all(found.reason in _STILL_A_MATCH for found in candidate.suppressions):
-                    used.update(candidate.keeps)
+            held = [one for one in candidates if one.keeps and gate.admits(_without(one), today)]
+            kept += _held_back(case.removal, held, today)
+            matched = (
+                one for one in candidates if one.keeps and gate.admits(_without(one, *_STILL_A_MATCH), today)
+            )
+            used.update(keep for candidate in matched for keep in candidate.keeps)
         findings = sorted(_without_duplicates(findings), key=_urgency)
         unused = tuple(keep for keep in self._unused(used) if within(keep.evidence.path or "."))
         return GateResults(tuple(findings), _ranked(possible, findings), tuple(rejected), unused, tuple(kept))
 
     def _with_dismissals(self, case: RemovalCandidates) -> Iterator[Candidate]:
         ids = {removal.subject.id for removal in (case.removal, *case.causes)}
-        dismissals = (found for found in self._project.rulings.dismissals if found.loop in ids)
+        dismissals = (
+            found for found in self._project.rulings.dismissals if not ids.isdisjoint(found.findings)
+        )
         wrong = {path: found.evidence for found in dismissals for path in found.paths}
         for candidate in case.candidates:
             evidence = wrong.get(candidate.current.path) if candidate.current else None
             added = (Suppression(Reason.DISMISSED, evidence),) if evidence else ()
             yield replace(candidate, suppressions=candidate.suppressions + added) if added else candidate
 
-    def _finding(self, case: RemovalCandidates, admitted: Sequence[Candidate]) -> Finding:
+    def _finding(self, case: RemovalCandidates, judged: Sequence[Judged], explain: bool) -> Finding:
+        admitted = [one.candidate for one in judged]
         removal, expected = case.removal, admitted[0].expected
         assert expected is not None
         places = _in_order([candidate.current for candidate in admitted])
@@ -107,16 +130,16 @@ class CandidateSet:
             progress=progress,
             lapsed=tuple(dict.fromkeys(keep for candidate in admitted for keep in candidate.keeps)),
             also_expected=tuple(cause.expected for cause in case.causes if cause.expected != expected),
+            weighings=_weighings(judged) if explain else (),
         )
 
     def _possible(
-        self, case: RemovalCandidates, judged: Sequence[tuple[Candidate, str | None]]
-    ) -> Iterator[PossibleFinding]:
-        if in_doubt := [candidate for candidate, doubt in judged if doubt]:
-            finding = self._finding(case, in_doubt)
-            doubts = Counter(doubt for _, doubt in judged if doubt).most_common(_DOUBTS_SHOWN)
-            legs = {field.name: getattr(finding, field.name) for field in fields(finding)}
-            yield PossibleFinding(**legs, doubt="; ".join(doubt for doubt, _ in doubts))
+        self, case: RemovalCandidates, judged: Sequence[Judged], explain: bool
+    ) -> tuple[float, PossibleFinding]:
+        """Return the finding with the chance of its likeliest place, whose doubt stands for all."""
+        finding, likeliest = self._finding(case, judged, explain), max(judged, key=lambda one: one.chance)
+        legs = {field.name: getattr(finding, field.name) for field in fields(finding)}
+        return likeliest.chance, PossibleFinding(**legs, doubt=likeliest.judgement.doubt or "")
 
     def _unused(self, used: set[Keep]) -> Iterator[Keep]:
         """Yield the keeps that matched nothing. A sentence counts only if it names a retired subject."""
@@ -130,15 +153,30 @@ class CandidateSet:
 _STILL_A_MATCH = (Reason.SHIM, Reason.REMOVAL_TEST, Reason.HISTORY, Reason.WRITTEN_LATER, Reason.DISMISSED)
 
 
+def _without(candidate: Candidate, *reasons: Reason) -> Candidate:
+    """Return the candidate as it would be once its keeps end, with no suppression for these reasons."""
+    others = tuple(one for one in candidate.suppressions if one.reason not in reasons)
+    ended = tuple(replace(keep, last_day=date.min) for keep in candidate.keeps)
+    return replace(candidate, suppressions=others, keeps=ended)
+
+
+def _weighings(judged: Iterable[Judged]) -> tuple[Weighing, ...]:
+    weighings = filter(None, (one.judgement.weighing for one in judged))
+    return tuple(sorted(weighings, key=lambda one: -one.chance))
+
+
 def _in_order(places: Sequence[Place | None]) -> tuple[Place, ...]:
-    return tuple(sorted(filter(None, places), key=lambda place: (place.setting.rank, place.path, place.line)))
+    def rank(place: Place) -> tuple[object, ...]:
+        return place.setting.rank, is_translated(place.path), place.path, place.line
+
+    return tuple(sorted(filter(None, places), key=rank))
 
 
 def _is_live(removal: Removal) -> bool:
     """Whether a scan without `--explain` finds this removal too. Only those may narrow a keep's scope."""
     is_stated = removal.basis in (Basis.REMOVED_DECLARATION, Basis.ACCEPTED_DECISION)
-    unsuppressed = (found.occurrence.document for found in removal.mentions if not found.suppression)
-    return is_stated and not removal.suppression and any(not file.historical for file in unsuppressed)
+    unsuppressed = (found.occurrence.document for found in removal.mentions if not found.suppressions)
+    return is_stated and not removal.suppressions and any(not file.historical for file in unsuppressed)
 
 
 def _without_duplicates(findings: list[Finding]) -> list[Finding]:
@@ -148,16 +186,13 @@ def _without_duplicates(findings: list[Finding]) -> list[Finding]:
     return [one for one in findings if one.subject_kind is not dependency or one.subject not in tools]
 
 
-def _ranked(possible: list[PossibleFinding], sure: list[Finding]) -> tuple[PossibleFinding, ...]:
-    """Put first what has sure places or a known replacement, and leave out what only repeats sure lines."""
-    ids = {finding.id for finding in sure}
+def _ranked(
+    possible: list[tuple[float, PossibleFinding]], sure: list[Finding]
+) -> tuple[PossibleFinding, ...]:
+    """Put the likeliest first, and leave out what only repeats sure lines."""
     told = {(place.path, place.line) for finding in sure for place in finding.current}
-    news = (one for one in possible if any((place.path, place.line) not in told for place in one.current))
-
-    def rank(one: PossibleFinding) -> tuple[object, ...]:
-        return one.expected.basis is Basis.VANISHED_USE, not (one.id in ids or one.replacement), _urgency(one)
-
-    return tuple(sorted(news, key=rank))
+    ranked = (one for _, one in sorted(possible, key=lambda pair: (-pair[0], _urgency(pair[1]))))
+    return tuple(one for one in ranked if any((place.path, place.line) not in told for place in one.current))
 
 
 def _urgency(finding: Finding) -> tuple[int, int, str]:
@@ -178,29 +213,28 @@ def _held_back(removal: Removal, candidates: Sequence[Candidate], today: date) -
     """Yield each keep in force, with the places that will be listed when it ends."""
     places = defaultdict(list)
     for candidate in candidates:
-        is_stated = removal.basis is not Basis.VANISHED_USE
-        if is_stated and all(found.reason is Reason.SHIM for found in candidate.suppressions):
-            for keep in candidate.keeps:
-                if keep.holds_on(today):
-                    places[keep].append(candidate.current)
+        for keep in candidate.keeps:
+            if keep.holds_on(today):
+                places[keep].append(candidate.current)
     subject = removal.subject
     for keep, found in places.items():
         yield Deferral(subject.id, subject.name, subject.kind, keep, _in_order(found))
 
 
-def _rejections(judged: Sequence[tuple[Candidate, Suppression | None]]) -> Iterator[Rejection]:
+def _rejections(judged: Sequence[Judged]) -> Iterator[Rejection]:
     groups = defaultdict(list)
-    for candidate, suppression in judged:
-        if suppression is not None:
-            groups[suppression.reason].append((candidate, suppression.evidence))
+    for one in judged:
+        if suppression := one.judgement.suppression:
+            groups[suppression.reason].append((one, suppression.evidence))
     for reason, group in groups.items():
-        first = group[0][0]
+        first = group[0][0].candidate
         yield Rejection(
             id=first.subject.id,
             subject=first.subject.name,
             subject_kind=first.subject.kind,
             expected=first.expected,
-            current=_in_order([candidate.current for candidate, _ in group]),
+            current=_in_order([one.candidate.current for one, _ in group]),
             reason=reason,
             evidence=tuple(dict.fromkeys(evidence for _, evidence in group))[:_EVIDENCE_SHOWN],
+            weighings=_weighings(one for one, _ in group)[:_EVIDENCE_SHOWN],
         )

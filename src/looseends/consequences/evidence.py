@@ -1,24 +1,43 @@
 """Turning a removal into candidates, by adding the suppressions that apply to every kind of subject."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from datetime import timedelta
+from functools import cached_property
 
+from looseends.consequences import circumstances, placement
+from looseends.consequences.circumstances import Circumstances
 from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role
+from looseends.consequences.files.translations import is_translated, without_language
+from looseends.consequences.history import Event
 from looseends.consequences.keeps.rule import KeepRule
+from looseends.consequences.placement import Placement
 from looseends.consequences.project import Project
-from looseends.consequences.removal import Mention, Removal
-from looseends.consequences.rules import first_of
+from looseends.consequences.removal import SHIM, Mention, Removal
+from looseends.consequences.rules import Doubt, distinct, trait
 from looseends.consequences.suppression.age import Ages
 from looseends.consequences.suppression.history_phrases import tells_history
 from looseends.consequences.suppression.persistence import persists
 from looseends.consequences.suppression.removal_tests import tests_removal
-from looseends.model.reasons import Reason, Stage
-from looseends.model.scan import Candidate, Evidence, SubjectKind, Suppression
+from looseends.model.reasons import Reason
+from looseends.model.scan import Candidate, Evidence, SubjectKind, Suppression, Trait
 from looseends.text.display import printable
 
+_HISTORICAL = Doubt(
+    "historical_file", Reason.HISTORICAL_FILE, "the file records the past or a plan", is_serious=True
+)
+_TESTS_A_SHIM = Doubt("tests_a_shim", Reason.REMOVAL_TEST, "the test may be for the shim that remains")
+_WRITTEN_LATER = Doubt("written_later", Reason.WRITTEN_LATER, "the line was written after the removal")
+_TRANSLATES_HISTORY = Doubt(
+    "translates_history", Reason.HISTORY, "the page that it translates tells of the past"
+)
+# Such a line is nearly always stale, so the traits that tell among older ones would only add noise.
+PLAIN_CASE = trait("undoubted_and_recent", "no rule doubts it, and the change is recent")
+UNDOUBTED = trait("undoubted", "no rule doubts it")
 _DRAFTING = timedelta(days=14)  # a note may be written while its decision is still being made
+
+_Judged = tuple[Mention, tuple[Suppression, ...]]
 
 
 class EvidenceCollector:
@@ -32,40 +51,58 @@ class EvidenceCollector:
         shims = (mention.occurrence for mention in removal.mentions if mention.is_shim)
         self._shims = {shim.document: shim for shim in shims}
         self._ages = Ages(project, removal.change) if removal.change else None
+        self._case = (
+            Circumstances(project, removal, removal.cause) if isinstance(removal.cause, Event) else None
+        )
 
     def candidates(self) -> Iterator[Candidate]:
-        removal, name = self._removal, self._removal.subject.name
+        project, removal, name = self._project, self._removal, self._removal.subject.name
         expected = removal.expected
         ignored = None
-        if name in self._project.tree.settings.ignore_subjects:
+        if name in project.tree.settings.ignore_subjects:
             ignored = Suppression(Reason.IGNORED, Evidence("ignore-subjects", "looseends.toml"))
+        mentions = _one_per_line(removal)
         judged = [
             (mention, self._suppressions(mention, ignored))
-            for mention in _one_per_line(removal)
-            if self._project.thorough or mention.is_shim or not (removal.suppression or mention.suppression)
+            for mention in mentions
+            if mention.is_shim or not project.rules_out(removal.suppressions + mention.suppressions)
         ]
+        judged = _following_their_sources(judged)
         unexcused = [
             m.occurrence for m, found in judged if all(one.reason is Reason.WRITTEN_LATER for one in found)
         ]
         # A shim or a keep already explains why the name is still in use.
         has_shim = bool(self._shims)
         is_explained = has_shim or any(rule.names(name) for rule in self._keeps)
-        persistence = None if is_explained else persists(self._project, removal, unexcused)
+        persistence = () if is_explained else persists(removal, unexcused)
         for mention, suppressions in judged:
             occurrence = mention.occurrence
             is_proven = mention.resolved or (mention.broken and removal.subject.kind is SubjectKind.PATH)
-            if persistence and not is_proven:
-                suppressions.append(persistence)
             covering = (one for one in self._keeps if one.covers(name, occurrence, has_shim, mention.is_shim))
+            suppressions += () if is_proven else persistence
             yield Candidate(
                 subject=removal.subject,
                 expected=expected,
                 current=occurrence.place,
                 difference=f"`{printable(name)}` is retired, and this line still names it",
                 replacement=removal.replacement,
-                suppressions=tuple(suppressions),
+                suppressions=suppressions,
+                traits=self._traits(mention, suppressions),
                 keeps=() if self._is_keep_note(mention) else tuple(rule.keep for rule in covering),
             )
+
+    def _traits(self, mention: Mention, suppressions: Sequence[Suppression]) -> tuple[Trait, ...]:
+        """Return none where nothing is weighed: for a decision, and after a veto."""
+        if self._case is None or any(one.doubt is None for one in suppressions):
+            return ()
+        if not suppressions and circumstances.recent_change(self._case):
+            return (PLAIN_CASE,)
+        own = placement.TRAITS.of(Placement(self._case, mention))
+        return (*self._shared_traits, *mention.traits, *own, *(() if suppressions else (UNDOUBTED,)))
+
+    @cached_property
+    def _shared_traits(self) -> tuple[Trait, ...]:
+        return (*self._removal.traits, *circumstances.TRAITS.of(self._case)) if self._case else ()
 
     def _is_older_than_the_decision(self, rule: KeepRule) -> bool:
         """Whether the keep predates the decision without naming its subject, and so was about other work."""
@@ -74,54 +111,63 @@ class EvidenceCollector:
         written, decided = self._project.history.last_written(rule.path), self._removal.expected.observed_at
         return bool(written and decided and decided - written > _DRAFTING)
 
-    def _suppressions(self, mention: Mention, ignored: Suppression | None) -> list[Suppression]:
-        general = None if mention.is_shim else first_of(self._general_suppressions(mention))
-        return list(filter(None, (self._removal.suppression, mention.suppression, ignored, general)))
+    def _suppressions(self, mention: Mention, ignored: Suppression | None) -> tuple[Suppression, ...]:
+        general = () if mention.is_shim else self._general_suppressions(mention)
+        return distinct([*self._removal.suppressions, *mention.suppressions, ignored, *general])
 
     def _is_keep_note(self, mention: Mention) -> bool:
         return any(rule.states(mention.occurrence) for rule in self._keeps)
 
-    def _general_suppressions(self, mention: Mention) -> Iterator[Suppression | None]:
-        """Yield the suppressions that apply to every kind of subject. The slowest check comes last."""
+    def _general_suppressions(self, mention: Mention) -> Iterator[Suppression]:
+        """Yield the suppressions that apply to every kind of subject."""
         occurrence, document = mention.occurrence, mention.occurrence.document
         project, change = self._project, self._removal.change
         if self._is_keep_note(mention):
             yield Suppression(Reason.KEEP_NOTE, occurrence.evidence)
         if document.historical:
-            yield Suppression(Reason.HISTORICAL_FILE, Evidence("judged by its path", document.path))
+            yield _HISTORICAL.at(Evidence("judged by its path", document.path))
         if record := project.record_at(document, or_note=change is None):
-            yield Suppression(Reason.HISTORICAL_FILE, record)
+            yield _HISTORICAL.at(record)
         if self._shims and document.role is Role.TEST:
-            yield Suppression(Reason.REMOVAL_TEST, next(iter(self._shims.values())).evidence)
+            yield _TESTS_A_SHIM.at(next(iter(self._shims.values())).evidence)
         if document in self._shims:
-            yield Suppression(Reason.SHIM, self._shims[document].evidence)
+            yield SHIM.at(self._shims[document].evidence)
         # What was written before a change can neither test that change nor tell of it.
         is_older = change is not None and project.history.is_untouched_since(document.path, change)
         is_broken = is_older and project.is_fresh(change) and occurrence.region is Region.CODE
-        if not is_broken and (test := tests_removal(occurrence)):
-            yield replace(test, doubt="the test may be meant to use the old name") if is_older else test
-        own = mention.suppression
-        if own and own.reason.stage is Stage.UNCANCELLED and not own.doubt:
+        if not is_broken:
+            yield from tests_removal(occurrence)
+        if any(one.doubt is None for one in self._removal.suppressions):
             return
         # A link or a line that runs fails whatever is said around it.
         fails = is_broken or (mention.resolved and (mention.broken or not occurrence.is_written))
-        if told := tells_history(occurrence, self._removal.replacement, project.keeps, fails):
-            yield told if is_older else replace(told, doubt=None)
+        yield from tells_history(occurrence, self._removal.replacement, project.keeps, fails)
         # A decision also applies to lines written after it, so only a commit has `_ages`.
         if not (mention.broken or is_older or self._ages is None or self._ages.predates(occurrence)):
-            yield Suppression(Reason.WRITTEN_LATER, occurrence.evidence)
+            yield _WRITTEN_LATER.at(occurrence.evidence)
 
 
 def _one_per_line(removal: Removal) -> list[Mention]:
     """Keep the strongest mention on each line."""
     by_line: dict[tuple[str, int], Mention] = {}
     ranked = sorted(
-        removal.mentions, key=lambda found: (_weight(found.suppression), not found.broken, not found.resolved)
+        removal.mentions, key=lambda found: (len(found.suppressions), not found.broken, not found.resolved)
     )
     for mention in ranked:
         by_line.setdefault(mention.line, mention)
     return [by_line[line] for line in sorted(by_line)]
 
 
-def _weight(suppression: Suppression | None) -> int:
-    return 0 if suppression is None else 1 if suppression.doubt else 2
+def _following_their_sources(judged: list[_Judged]) -> list[_Judged]:
+    """Our cues are English, so a translation is in doubt if its source names the thing only as history."""
+    sources = defaultdict(list)
+    for mention, found in judged:
+        if mention.occurrence.document.is_prose and not is_translated(mention.occurrence.path):
+            told = (one.evidence for one in found if one.reason is Reason.HISTORY)
+            sources[without_language(mention.occurrence.path)].append(next(told, None))
+
+    def doubts(path: str) -> tuple[Suppression, ...]:
+        told = sources.get(without_language(path)) if is_translated(path) else None
+        return (_TRANSLATES_HISTORY.at(told[0]),) if told and told[0] and all(told) else ()
+
+    return [(mention, found + doubts(mention.occurrence.path)) for mention, found in judged]

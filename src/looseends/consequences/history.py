@@ -1,5 +1,6 @@
 """The changes that led to the standpoint, indexed by what each took away."""
 
+from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -86,6 +87,9 @@ class History:
 
     def last_written(self, path: str) -> date | None:
         return next((event.change.date for event in self._arrivals.get(path, ())), None)
+
+    def revisions_since(self, path: str, cause: Change) -> int:
+        return bisect_left(self._arrivals.get(path, ()), cause.age, key=lambda event: event.change.age)
 
     def is_untouched_since(self, path: str, cause: Change) -> bool:
         """Whether neither that change nor a later one wrote to the file."""

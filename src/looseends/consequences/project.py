@@ -1,22 +1,23 @@
 """`Project`: the tree, history, keeps and decisions that the finders read."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from looseends.consequences.declarations.outline import Outlines
 from looseends.consequences.files.document import Document, Occurrence
-from looseends.consequences.files.ignores import Ignores
 from looseends.consequences.files.tree import Tree
+from looseends.consequences.gate import Gate
 from looseends.consequences.history import Change, Event, History, ProgressCallback
 from looseends.consequences.identity import Identity
+from looseends.consequences.ignores import Ignores
 from looseends.consequences.keeps.rule import KeepRule
 from looseends.consequences.negative_cache import NegativeCache
 from looseends.consequences.packages import Packages
 from looseends.model.decisions import Rulings
-from looseends.model.scan import Evidence
+from looseends.model.scan import Evidence, Suppression
 
 if TYPE_CHECKING:
     from looseends.model.retirements import Retirement
@@ -35,6 +36,7 @@ class Project:
     keeps: list[KeepRule]
     negative_cache: NegativeCache
     on_progress: ProgressCallback = lambda *_: None
+    gate: Gate
     thorough: bool = False
     """Also check what is already suppressed, for possible findings, `--explain` or a more lenient gate."""
     checks_a_change: bool = False
@@ -61,6 +63,10 @@ class Project:
     def is_fresh(self, change: Change | None) -> bool:
         """Whether the change may be untested, so that code which uses a name is no proof that it exists."""
         return change is not None and change.age <= (_LONGEST_BRANCH if self.checks_a_change else 0)
+
+    def rules_out(self, suppressions: Iterable[Suppression]) -> bool:
+        """Whether the scan may drop what has these against it, as nothing else could make that sure."""
+        return not self.thorough and any(map(self.gate.is_never_sure, suppressions))
 
     def record_at(self, document: Document, or_note: bool) -> Evidence | None:
         """Return the evidence that a file is a decision record, an index of them, or an ingested note."""

@@ -7,15 +7,22 @@ from typing import NamedTuple
 from looseends.consequences.files.document import Occurrence
 from looseends.consequences.history import Change, Event
 from looseends.consequences.project import Project
+from looseends.consequences.rules import Doubt
 from looseends.model.reasons import Reason
-from looseends.model.scan import Basis, Candidate, Evidence, Expectation, Subject, Suppression
+from looseends.model.scan import Basis, Candidate, Evidence, Expectation, Subject, Suppression, Trait
 from looseends.text.display import printable
+
+SHIM = Doubt("part_of_a_shim", Reason.SHIM, "this code keeps the old name working, or warns of it")
+_UNCLEAR = Doubt(
+    "unclear_reference", Reason.NAMESAKE, "the reference may be to something else", is_serious=True
+)
 
 
 @dataclass(frozen=True)
 class Mention:
     occurrence: Occurrence
-    suppression: Suppression | None = None
+    suppressions: tuple[Suppression, ...] = ()
+    traits: tuple[Trait, ...] = ()
     broken: bool = False
     """A link or an import that leads nowhere, and so is wrong whenever it was written."""
     resolved: bool = False
@@ -25,9 +32,12 @@ class Mention:
     def line(self) -> tuple[str, int]:
         return self.occurrence.path, self.occurrence.index + 1
 
+    def with_doubt(self, suppression: Suppression) -> "Mention":
+        return replace(self, suppressions=(*self.suppressions, suppression))
+
     @property
     def is_shim(self) -> bool:
-        return self.suppression is not None and self.suppression.reason is Reason.SHIM
+        return any(one.reason is Reason.SHIM for one in self.suppressions)
 
 
 @dataclass(frozen=True)
@@ -40,8 +50,9 @@ class Removal:
     declaration: Evidence | None = None
     replacement: str | None = None
     basis: Basis = Basis.REMOVED_DECLARATION
-    suppression: Suppression | None = None
-    """A suppression that applies to all the mentions."""
+    suppressions: tuple[Suppression, ...] = ()
+    """Those that apply to all the mentions."""
+    traits: tuple[Trait, ...] = ()
 
     @property
     def change(self) -> Change | None:
@@ -62,22 +73,18 @@ class Removal:
         )
 
 
-def suppressed(occurrence: Occurrence, reason: Reason, evidence: Evidence | None = None) -> Mention:
-    return Mention(occurrence, Suppression(reason, evidence or occurrence.evidence))
-
-
 def doubted(occurrence: Occurrence, doubt: str, resolved: bool = False) -> Mention:
-    evidence = Evidence(doubt, occurrence.path, occurrence.index + 1, rule="unclear_reference")
-    return Mention(occurrence, Suppression(Reason.NAMESAKE, evidence, doubt), resolved=resolved)
+    evidence = Evidence(doubt, occurrence.path, occurrence.index + 1)
+    return Mention(occurrence, (_UNCLEAR.at(evidence, doubt),), resolved=resolved)
 
 
-def mention_if(counts: bool, occurrence: Occurrence, otherwise: Reason) -> Mention:
-    return Mention(occurrence) if counts else suppressed(occurrence, otherwise)
+def doubted_unless(counts: bool, occurrence: Occurrence, doubt: Doubt) -> Mention:
+    return Mention(occurrence, () if counts else (doubt.at(occurrence.evidence),))
 
 
 def worth_confirming(project: Project, mentions: Iterable[Mention]) -> bool:
     """Whether any mention could be listed. Confirming a removal reads old files, which is slow."""
-    return any(project.thorough or mention.suppression is None for mention in mentions)
+    return not all(project.rules_out(mention.suppressions) for mention in mentions)
 
 
 class RemovalCandidates(NamedTuple):

@@ -23,7 +23,7 @@ def score_all(tasks: Sequence[ReplayTask]) -> list[Score]:
 
 
 def score_gate(gate: Gate, tasks: Sequence[ReplayTask]) -> Score:
-    return score(gate.name, lambda case, day: gate.judge(case.candidate, day) is None, tasks)
+    return score(gate.name, lambda case, day: gate.admits(case.candidate, day), tasks)
 
 
 def score(condition: str, admits: Admits, tasks: Sequence[ReplayTask]) -> Score:

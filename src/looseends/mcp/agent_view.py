@@ -9,7 +9,7 @@ from pathlib import Path
 from looseends.errors import LooseEndsError
 from looseends.model.decisions import Decision, Status
 from looseends.model.lessons import LessonState
-from looseends.model.scan import Expectation, Finding, Rejection, Report
+from looseends.model.scan import Expectation, Finding, Rejection, Report, with_parts
 from looseends.model.tasks import State
 from looseends.services import items
 from looseends.services.context.in_force import InForce
@@ -64,7 +64,7 @@ class AgentView:
         """Return what is listed and what is withheld, for an id, a prefix of one or a subject."""
         if wanted and self.workspace.repository and self.workspace.repository.head():
             report = self.scan(explain=True)
-            listed, withheld = [*report.loops, *report.baselined], report.rejected or ()
+            listed, withheld = [*with_parts(report.loops), *report.baselined], report.rejected or ()
             for found in (listed, withheld):
                 ids = {one.id for one in found if one.subject == wanted}
                 if not ids and any(one.id.startswith(wanted.lower()) for one in found):

@@ -103,9 +103,11 @@ def evidence(listed: Sequence[Finding], withheld: Sequence[Rejection]) -> Iterat
             f"  Still relied on at {quoted_place(_citation(place), finding.subject)}"
             for place in finding.current
         )
+        yield from (f"  {quoted(phrases.weighing(one), 600)}" for one in finding.weighings[:1])
     for one in withheld:
         yield f"- [{one.id}] Not reported for {quoted(one.subject, 100)} ({one.reason}): {one.reason.meaning}"
         yield from (f"  {quoted_place(_citation(place), one.subject)}" for place in one.current)
+        yield from (f"  {quoted(phrases.weighing(weighing), 600)}" for weighing in one.weighings[:1])
 
 
 def _decision(decision: Decision, today: date) -> str:

@@ -94,7 +94,7 @@ class Dismissal:
     """A user's report that a finding is wrong."""
 
     id: str
-    loop: str
+    findings: tuple[str, ...]
     paths: tuple[str, ...]
     """The files in which it is wrong. It may yet be right in others."""
     evidence: Evidence

@@ -47,3 +47,4 @@ class Reason(StrEnum):
     GENERATED = "generated", Stage.UNCANCELLED, "the path is now generated or local, and ignored"
     NAMESAKE = "namesake", Stage.UNCANCELLED, "the name here belongs to something else"
     WRITTEN_LATER = "written_later", Stage.UNCANCELLED, "the line was written after the removal"
+    WEAK_EVIDENCE = "weak_evidence", Stage.UNCANCELLED, "too little ties the line to the retired thing"

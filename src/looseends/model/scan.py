@@ -1,9 +1,11 @@
 """The records of a scan, from candidate to report."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
+from typing import TypeVar, cast
 
 from looseends.model.reasons import Reason, Stage
 
@@ -146,6 +148,27 @@ class Suppression:
     evidence: Evidence
     doubt: str | None = None
     """Where the evidence only raises a doubt, that doubt in words. Hard evidence has none."""
+    is_serious: bool = False
+    """The doubt keeps a line from being sure, whatever speaks for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trait:
+    """Something about a mention that may count for it or against it."""
+
+    name: str
+    says: str
+
+
+@dataclass(frozen=True, slots=True)
+class Weighing:
+    """What speaks for listing one place and against it, each with the heaviest first."""
+
+    path: str
+    line: int
+    chance: float
+    support: tuple[str, ...]
+    against: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,6 +189,7 @@ class Candidate:
     last_seen: date | None = None
     """When the place was last read, if it cannot be read again."""
     suppressions: tuple[Suppression, ...] = ()
+    traits: tuple[Trait, ...] = ()
     keeps: tuple[Keep, ...] = ()
 
 
@@ -184,6 +208,10 @@ class Finding:
     lapsed: tuple[Keep, ...] = ()
     also_expected: tuple[Expectation, ...] = ()
     """The other commits and decisions that retired the same thing."""
+    weighings: tuple[Weighing, ...] = field(default=(), compare=False)
+    """Empty unless the scan was asked to explain."""
+    parts: tuple["Finding", ...] = ()
+    """The findings that are told as this one. It has the id of the first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,6 +219,19 @@ class PossibleFinding(Finding):
     """Lines that still name a retired thing, and that no hard evidence excuses."""
 
     doubt: str = ""
+
+
+AnyFinding = TypeVar("AnyFinding", bound=Finding)
+
+
+def singles_of(findings: Iterable[AnyFinding]) -> list[AnyFinding]:
+    """Return the findings with one subject each. A part is of its whole's tier."""
+    return [cast(AnyFinding, one) for finding in findings for one in finding.parts or (finding,)]
+
+
+def with_parts(findings: Iterable[Finding]) -> list[Finding]:
+    """Return every finding that an id can name."""
+    return [one for finding in findings for one in (finding, *finding.parts[1:])]
 
 
 Loop = Finding
@@ -220,6 +261,7 @@ class Rejection:
     current: tuple[Place, ...]
     reason: Reason
     evidence: tuple[Evidence, ...]
+    weighings: tuple[Weighing, ...] = ()
 
     @property
     def stage(self) -> Stage:

@@ -1,6 +1,6 @@
 """Workflow commands, which GitHub Actions shows as annotations on a pull request."""
 
-from looseends.model.scan import Report
+from looseends.model.scan import Report, singles_of
 from looseends.render import phrases
 from looseends.text.display import printable
 
@@ -15,7 +15,7 @@ def render(report: Report) -> str:
             place.line,
             f"Loose end: {finding.subject}",
         )
-        for finding in report.loops
+        for finding in singles_of(report.loops)
         for place in finding.current
     ]
     lines += [
@@ -26,7 +26,7 @@ def render(report: Report) -> str:
             place.line,
             f"Possible loose end: {one.subject}",
         )
-        for one in report.possible or ()
+        for one in singles_of(report.possible or ())
         for place in one.current
     ]
     lines += [

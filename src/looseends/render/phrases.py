@@ -3,7 +3,7 @@
 from datetime import date
 
 from looseends.delivery import wording
-from looseends.model.scan import Evidence, Finding, Keep, PossibleFinding, Report, Setting
+from looseends.model.scan import Evidence, Finding, Keep, PossibleFinding, Report, Setting, Weighing
 from looseends.text.display import counted, printable
 
 SETTINGS = {Setting.AGENT: "agent instructions", Setting.CI: "CI"}
@@ -54,3 +54,9 @@ def withheld(report: Report, how: str = "add --explain to see {}") -> str:
 def possible_message(finding: PossibleFinding, today: date) -> str:
     cause = wording.capitalized(wording.cause(finding.expected, today))
     return f"{cause}, and this line may still rely on it. In doubt: {finding.doubt}."
+
+
+def weighing(one: Weighing) -> str:
+    sides = (("For", one.support), ("Against", one.against))
+    said = (f" {side}: {printable('; '.join(words)) or 'nothing'}." for side, words in sides)
+    return f"{printable(one.path)}:{one.line} has a chance of {one.chance:.2f}.{''.join(said)}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from looseends.model.scan import Finding, PossibleFinding, Report, SubjectKind
+from looseends.model.scan import Finding, PossibleFinding, Report, SubjectKind, singles_of
 from looseends.render import phrases
 from looseends.render.as_json import dump
 from looseends.version import VERSION
@@ -20,7 +20,7 @@ _RULES["possible"] = "A line may rely on something that a change took away."
 def render(report: Report) -> str:
     results = [
         result
-        for finding in (*report.loops, *(report.possible or ()))
+        for finding in singles_of((*report.loops, *(report.possible or ())))
         for result in _results(finding, report)
     ]
     for at in (keep.evidence for keep in report.unused_keeps if not keep.id):

@@ -79,6 +79,7 @@ def _finding(finding: Finding, today: date, ink: Ink, limit: int) -> Iterator[st
     notes = [("note", finding.difference), *(("note", phrases.lapse(keep)) for keep in finding.lapsed)]
     notes += [("note", wording.cause(other, today)) for other in finding.also_expected]
     notes += [("doubt", doubt)] if doubt else []
+    notes += [("evidence", phrases.weighing(one)) for one in finding.weighings[:limit]]
     if len(finding.current) > limit:
         notes.append(("note", f"`looseends why {finding.id}` shows the other {len(finding.current) - limit}"))
     for label, text in [*notes, ("help", wording.remedy(finding, len(finding.current)))]:
@@ -143,7 +144,7 @@ def _stages(finding: Finding, report: Report, ink: Ink) -> Iterator[str]:
         Stage.TRACEABLE: f"{printable(expected.source)}, {day} {expected.summary}".rstrip(),
         Stage.STATED: declared,
         Stage.FRESH: f"read in {here} on {report.standpoint.date}",
-        Stage.UNCANCELLED: "no keep, history, shim or namesake covers these places",
+        Stage.UNCANCELLED: "no keep covers these places, and no doubt outweighs the evidence",
     }
     yield ink.strong(
         f"admitted by {report.gate}" + (", and in the baseline" if finding in report.baselined else "")
@@ -162,6 +163,7 @@ def _withheld(rejected: Sequence[Rejection], ink: Ink, limit: int | None) -> Ite
             more = f" and {counted(hidden, 'more place')}" if hidden else ""
             block.append(f"  {rejection.id} {ink.strong(printable(rejection.subject))} at {places}{more}")
             block += [f"      {_evidence(evidence)}" for evidence in rejection.evidence[: limit and 1]]
+            block += [f"      {phrases.weighing(one)}" for one in rejection.weighings[: limit and 1]]
         yield block
 
 

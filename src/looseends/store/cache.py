@@ -25,6 +25,7 @@ class Cache:
         self._file = file
         self._version = version
         self._pending: dict[str, bytes] = {}
+        self._is_empty = not file.exists()
         self._connection = self._open()
 
     def __enter__(self) -> Self:
@@ -42,7 +43,7 @@ class Cache:
         return self.get_many([key]).get(key)
 
     def get_many(self, keys: Sequence[str]) -> dict[str, Any]:
-        if self._connection is None:
+        if self._connection is None or self._is_empty:
             return {}
         query = """SELECT key, data, checksum FROM entries
             WHERE key IN (SELECT value FROM json_each(?)) AND version = ?"""

@@ -1,6 +1,7 @@
 """Reading labelled cases for `gate replay`. docs/gate.md gives the format."""
 
 import tomllib
+from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -19,11 +20,13 @@ from looseends.model.scan import (
     Subject,
     SubjectKind,
     Suppression,
+    Trait,
 )
 from looseends.text.decoding import decode_whole
 
 EIGHT_TASKS = Path(__file__).with_name("eight-tasks.toml")
 _CASE_KEYS = {"genuine", "harmful", "difference", "last-seen", "expected", "current", "keeps", "objections"}
+_CASE_KEYS |= {"doubts", "serious", "traits"}
 
 
 def read_tasks(file: Path) -> list[ReplayTask]:
@@ -46,18 +49,25 @@ def _case(name: str, table: dict[str, Any]) -> LabelledCase:
     if not isinstance(table["genuine"], bool) or not isinstance(table.get("harmful", False), bool):
         raise ValueError(f"genuine and harmful must be true or false in case {name!r}")
     expected, current = table.get("expected"), table.get("current")
+    objections = (Suppression(Reason[code.upper()], Evidence(name)) for code in table.get("objections", ()))
     candidate = Candidate(
         subject=Subject(name, SubjectKind.SYMBOL),
         expected=_expectation(expected) if expected else None,
         current=Place(str(current.get("path", "")), int(current.get("line", 0)), "") if current else None,
         difference=str(table.get("difference", "")),
         last_seen=_day(table["last-seen"]) if "last-seen" in table else None,
-        suppressions=tuple(
-            Suppression(Reason[code.upper()], Evidence(name)) for code in table.get("objections", ())
-        ),
+        suppressions=(*objections, *_doubts(name, table)),
+        traits=tuple(Trait(trait, trait) for trait in table.get("traits", ())),
         keeps=tuple(map(_keep, table.get("keeps", ()))),
     )
     return LabelledCase(candidate, table["genuine"], table.get("harmful", False))
+
+
+def _doubts(name: str, table: dict[str, Any]) -> Iterator[Suppression]:
+    for rule, code in table.get("doubts", {}).items():
+        yield Suppression(
+            Reason[code.upper()], Evidence(name, rule=rule), rule, rule in table.get("serious", ())
+        )
 
 
 def _expectation(table: dict[str, Any]) -> Expectation:

@@ -38,7 +38,7 @@ def long_ago(repo, path, versions, files):
 )
 def test_what_an_old_edit_broke_is_listed(repo, path, source, old, new, mention):
     long_ago(repo, path, [source, source.replace(old, new)], {"README.md": mention})
-    assert list(repo.listed().values()) == [["README.md:1"]]
+    assert list(repo.listed(gate="staged-v1").values()) == [["README.md:1"]]
 
 
 def test_an_old_edit_that_a_reference_outlived_is_not_its_cause(repo):

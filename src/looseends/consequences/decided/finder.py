@@ -7,6 +7,7 @@ from looseends.consequences.decided import names, values
 from looseends.consequences.decided.mentions import judge_mentions
 from looseends.consequences.project import Project
 from looseends.consequences.removal import Removal
+from looseends.consequences.rules import distinct
 from looseends.consequences.suppression.age import Ages
 
 
@@ -28,4 +29,4 @@ def find(project: Project) -> Iterator[Removal]:
             removal = Removal(
                 subject, expected, expected.statement, mentions, replacement=retirement.replacement
             )
-            yield replace(removal, basis=expected.basis, suppression=retirement.suppression)
+            yield replace(removal, basis=expected.basis, suppressions=distinct([retirement.suppression]))

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from looseends.consequences.cues import cues
 from looseends.consequences.decided.environments import environment_at
@@ -45,7 +46,10 @@ def judge_mentions(
     project: Project, retirement: Retirement, occurrences: Sequence[Occurrence]
 ) -> list[Mention]:
     thing = RetiredThing(project, retirement, occurrences)
-    return [Mention(found, _RULES.suppression(RetiredUse(thing, found), found)) for found in occurrences]
+    return [
+        Mention(found, tuple(islice(_RULES.against(RetiredUse(thing, found), found), 1)))
+        for found in occurrences
+    ]
 
 
 class RetiredThing:
@@ -112,7 +116,7 @@ class RetiredUse:
 _RULES: Rules[RetiredUse] = Rules()
 
 
-@_RULES.withhold(Reason.LOOK_ALIKE)
+@_RULES.veto(Reason.LOOK_ALIKE)
 def part_of_another_name(use: RetiredUse) -> bool:
     """`--old-style` is not `--old`; only a product's name keeps its meaning inside a compound."""
     occurrence, name = use.occurrence, use.thing.name
@@ -121,7 +125,7 @@ def part_of_another_name(use: RetiredUse) -> bool:
     return bool(is_joined and not is_product)
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.veto(Reason.NAMESAKE)
 def ordinary_word(use: RetiredUse) -> bool:
     """`requests` or `Make` means the product only where it is fetched, chosen, run or set off as code."""
     occurrence = use.occurrence
@@ -139,7 +143,7 @@ def ordinary_word(use: RetiredUse) -> bool:
     return not (is_run or is_required or is_fetched or _is_chosen(occurrence) or is_set_as_code)
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.veto(Reason.NAMESAKE)
 def variable_of_that_name(use: RetiredUse) -> bool:
     """Code that imports no `Flow` may still call a variable `flow`."""
     occurrence, document = use.occurrence, use.occurrence.document
@@ -149,7 +153,7 @@ def variable_of_that_name(use: RetiredUse) -> bool:
     return not (_IMPORT.search(occurrence.before) or occurrence.precedes(r"(?:\.|::)[A-Z]"))
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.veto(Reason.NAMESAKE)
 def flag_of_another_program(use: RetiredUse) -> bool:
     """Retiring our `--force` says nothing of git's."""
     return use.thing.name.startswith("-") and not PROGRAMS.isdisjoint(
@@ -157,20 +161,20 @@ def flag_of_another_program(use: RetiredUse) -> bool:
     )
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.veto(Reason.NAMESAKE)
 def in_a_copied_library(use: RetiredUse) -> bool:
     """A decision applies to the project's own code, not to vendored libraries."""
     path = use.occurrence.path
     return _THIRD_PARTY.search(path) is not None and not path.startswith("doc")
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.veto(Reason.NAMESAKE)
 def in_another_environment(use: RetiredUse) -> bool:
     """A decision for one environment does not apply to the others."""
     return use.thing.environment is not None and environment_at(use.occurrence) != use.thing.environment
 
 
-@_RULES.withhold(Reason.HISTORICAL_FILE)
+@_RULES.veto(Reason.HISTORICAL_FILE)
 def in_working_notes(use: RetiredUse) -> bool:
     """What a tool wrote into its hidden folder is about one session, and nobody keeps it up to date."""
     document = use.occurrence.document
@@ -178,13 +182,13 @@ def in_working_notes(use: RetiredUse) -> bool:
     return is_hidden and (document.role is Role.DOCS or (document.suffix == "json" and use.is_wording))
 
 
-@_RULES.withhold(Reason.GENERATED)
+@_RULES.veto(Reason.GENERATED)
 def in_an_ignore_file(use: RetiredUse) -> bool:
     """Old checkouts still hold the thing's files, so ignoring them stays right."""
     return use.occurrence.document.name.endswith("ignore")
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_RULES.veto(Reason.HISTORY)
 def states_the_ban(use: RetiredUse) -> bool:
     """ "No Redis" and "Redis is forbidden" agree with the decision."""
     occurrence = use.occurrence
@@ -194,7 +198,7 @@ def states_the_ban(use: RetiredUse) -> bool:
     return cues.found("negation", " ".join(clause.split()[-6:])) or cues.found("ban", use.passage)
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_RULES.veto(Reason.HISTORY)
 def enforces_the_ban(use: RetiredUse) -> Occurrence | None:
     """A check or a lint rule has to spell out what it forbids."""
     occurrence, document = use.occurrence, use.occurrence.document
@@ -205,7 +209,7 @@ def enforces_the_ban(use: RetiredUse) -> Occurrence | None:
     return use.thing.bans.get(document) or next(map(document.occurrence_on, signs), None)
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_RULES.veto(Reason.HISTORY)
 def beside_its_replacement(use: RetiredUse) -> bool:
     """A passage or file name with both the old and the new compares them, or moves between them."""
     occurrence, thing = use.occurrence, use.thing
@@ -215,7 +219,7 @@ def beside_its_replacement(use: RetiredUse) -> bool:
     return thing.is_replaced_in(re.sub(rf"\b{re.escape(occurrence.text)}(?![\w-])", "", use.passage))
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_RULES.veto(Reason.HISTORY)
 def told_as_past(use: RetiredUse) -> bool:
     """What the thing was, did or was like is not a claim that it is in use."""
     occurrence = use.occurrence
@@ -223,13 +227,13 @@ def told_as_past(use: RetiredUse) -> bool:
     return use.is_wording and bool(is_likened or cues.found("past", use.sentence))
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_RULES.veto(Reason.HISTORY)
 def cites_a_record(use: RetiredUse) -> bool:
     """A line that cites a decision record is reporting what the record says."""
     return _RECORD.search(use.sentence) is not None
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_RULES.veto(Reason.HISTORY)
 def in_a_translation(use: RetiredUse) -> bool:
     """In a language that has no cues, a ban cannot be told from a use."""
     language = _LANGUAGE.search(use.occurrence.path)
@@ -237,13 +241,13 @@ def in_a_translation(use: RetiredUse) -> bool:
     return is_unread and use.occurrence.region is Region.PROSE
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_RULES.veto(Reason.HISTORY)
 def comment_in_migrated_code(use: RetiredUse) -> bool:
     """Where the code beside it has moved on, a comment that names the old thing explains the difference."""
     return use.occurrence.document in use.thing.migrated
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_RULES.veto(Reason.HISTORY)
 def one_of_the_options(use: RetiredUse) -> bool:
     """An example, or a list of alternatives, names things that the project need not use."""
     occurrence = use.occurrence
@@ -252,7 +256,7 @@ def one_of_the_options(use: RetiredUse) -> bool:
     return is_weighed or (use.is_wording and cues.found("example", before))
 
 
-@_RULES.withhold(Reason.SHIM)
+@_RULES.veto(Reason.SHIM)
 def keeps_old_users_working(use: RetiredUse) -> Occurrence | bool | None:
     """Code that calls itself deprecated, or that migrates old data, needs the old name."""
     occurrence, document = use.occurrence, use.occurrence.document
@@ -264,13 +268,13 @@ def keeps_old_users_working(use: RetiredUse) -> Occurrence | bool | None:
     return next(map(document.occurrence_on, signs), is_for_old_users)
 
 
-@_RULES.withhold(Reason.SHIM)
+@_RULES.veto(Reason.SHIM)
 def only_deprecated(use: RetiredUse) -> bool:
     """A deprecated thing still has to work, so only docs that recommend it are wrong."""
     return use.thing.is_gradual and not use.occurrence.document.is_prose
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_RULES.veto(Reason.HISTORY)
 def entry_for_the_deprecated(use: RetiredUse) -> bool:
     """Reference docs may describe a deprecated thing for as long as it works."""
     return use.thing.is_gradual and use.occurrence.is_reference_entry

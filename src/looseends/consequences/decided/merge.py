@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from looseends.consequences.decided.values import environment_in, key_in
 from looseends.consequences.removal import Removal, RemovalCandidates
-from looseends.consequences.suppression.persistence import is_about_age
 from looseends.model.scan import Basis, Candidate, Subject, SubjectKind, Suppression
 
 _Line = tuple[str, int]
@@ -18,7 +17,7 @@ def joined(cases: Sequence[RemovalCandidates]) -> Iterator[RemovalCandidates]:
     for case in cases:
         groups[_identity(case.removal.subject)].append(case)
     for group in groups.values():
-        decided = [case for case in group if case.removal.change is None and not case.removal.suppression]
+        decided = [case for case in group if case.removal.change is None and not case.removal.suppressions]
         by_commits = [case for case in group if _is_a_removal(case.removal)]
         if not decided:
             yield from (case for case in group if case.removal.change or not by_commits)
@@ -32,7 +31,7 @@ def _join(decided: Sequence[RemovalCandidates], by_commits: Sequence[RemovalCand
     suppressed = {
         mention.line
         for mention in mentions
-        if mention.suppression and not (mention.is_shim or _is_overruled(mention.suppression))
+        if not (mention.is_shim or all(map(_is_overruled, mention.suppressions)))
     }
     lines: dict[_Line, Candidate] = {}
     for found in (found for case in decided for found in case.candidates if _line(found) not in suppressed):
@@ -55,7 +54,8 @@ def _join(decided: Sequence[RemovalCandidates], by_commits: Sequence[RemovalCand
 
 def _is_overruled(suppression: Suppression) -> bool:
     """A decision binds later lines too, and retires a thing in all its uses, not one declaration of it."""
-    return is_about_age(suppression) or suppression.evidence.rule in (
+    return suppression.evidence.rule in (
+        "written_later",
         "part_of_something_else",
         "working_code",
     )
@@ -79,9 +79,9 @@ def _identity(subject: Subject) -> object:
 
 def _is_a_removal(removal: Removal) -> bool:
     """Whether a commit retired the subject, and a scan without `--explain` finds that too."""
-    is_retired = not removal.suppression and removal.basis is Basis.REMOVED_DECLARATION
+    is_retired = not removal.suppressions and removal.basis is Basis.REMOVED_DECLARATION
     current = (found for found in removal.mentions if not found.occurrence.document.historical)
-    return is_retired and any(found.is_shim or not found.suppression for found in current)
+    return is_retired and any(found.is_shim or not found.suppressions for found in current)
 
 
 def _line(candidate: Candidate) -> _Line:

@@ -5,6 +5,7 @@ A number can match by chance, so a line must name the whole key and the same env
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from looseends.consequences.cues import cues
 from looseends.consequences.decided.amounts import CUES, differs, unit_named
@@ -60,17 +61,19 @@ def contradictions(project: Project, assignment: Assignment) -> Iterator[Mention
         for index in _lines_with(document, key):
             for occurrence, value, unit in _values(document, index, key, own):
                 if differs(assignment.value, decided_unit, value, unit):
-                    yield Mention(occurrence, _RULES.suppression((occurrence, assignment), occurrence))
+                    yield Mention(
+                        occurrence, tuple(islice(_RULES.against((occurrence, assignment), occurrence), 1))
+                    )
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.veto(Reason.NAMESAKE)
 def in_another_environment(case: tuple[Occurrence, Assignment]) -> bool:
     """Staging's value is not production's, and a line that names neither could be either's."""
     occurrence, assignment = case
     return environment_at(occurrence) != environment_in(assignment.setting)
 
 
-@_RULES.withhold(Reason.HISTORY)
+@_RULES.veto(Reason.HISTORY)
 def not_given_as_the_value(case: tuple[Occurrence, Assignment]) -> bool:
     """An example, a former value and one beside the decided value are not claims about today."""
     occurrence, assignment = case

@@ -62,7 +62,12 @@ COMMAND_LINES = (
         _as_flag,
     ),
     _flag("urfave/cli", "Flag{", rf"Flag\{{\s*Name:\s*\"{_WORD}", _as_flag),
-    _flag("clap, commons-cli", "long", rf"\blong(?:Opt)?(?:\(|\s*=\s*)\"{_WORD}\"", _as_flag),
+    _flag(
+        "clap, commons-cli, a table of options",
+        "long Long",
+        rf"\b[lL]ong(?:Opt)?(?:\(|\s*[=:]\s*)\"{_WORD}\"",
+        _as_flag,
+    ),
     _flag("getopt_long", "_argument", rf"\{{\s*\"{_WORD}\",\s*(?:no|required|optional)_argument", _as_flag),
     _flag(
         "C++ option call: CLI11, cxxopts, Boost",

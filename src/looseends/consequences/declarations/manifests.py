@@ -18,6 +18,8 @@ from looseends.model.scan import SubjectKind
 from looseends.text import identifiers
 
 _COMMAND = re.compile(r"([\w-]++)\s*=\s*[\w.]+:\w+")
+# A marker that is wrapped or put together leaves its words on their own.
+_NO_PACKAGES = ("python", "and", "or", "not", "in", "extra", "python_version", "sys_platform", "os_name")
 _PIP_SUFFIX = re.compile(r"(?:^|\s)(?:#|--?[a-z]|\\$).*")  # what pip allows after a requirement
 _COMPILED_BY = re.compile(
     r"(?m)^#.*generated (?:by|via|with)|^#\s+(?:pip-compile|uv pip compile|uv export)\b"
@@ -260,7 +262,7 @@ def _requirements(lines: Iterable[str]) -> list[str]:
     for line in lines:
         with suppress(InvalidRequirement):  # an option, a path or a comment
             names.append(Requirement(_PIP_SUFFIX.sub("", line).strip()).name)
-    return [name for name in names if name != "python"]
+    return [name for name in names if name not in _NO_PACKAGES]
 
 
 def _walk(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:

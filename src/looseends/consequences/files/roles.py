@@ -67,6 +67,7 @@ _AGENT_FILES = _Paths(
 _AGENT_FOLDERS = _Paths(
     r"\.(?:claude|cursor|codex|gemini|windsurf|clinerules|agents) \.github/(?:instructions|prompts)"
 )
+_AGENT_TOOLS = _Paths(r"commands agents skills rules instructions prompts workflows")
 _CI = _Paths(
     folders=r"\.github/(?:workflows|actions) \.circleci \.buildkite \.azure-pipelines \.ci \.husky",
     names=r"""\.travis\.yml \.gitlab-ci\.yml \.?appveyor\.yml azure-pipelines.*\.yml jenkinsfile
@@ -102,7 +103,9 @@ _CAPITALISED_TEST = re.compile(
 )
 _PRODUCT = re.compile(r"(?:^|/)(?:src/\w*[mM]ain|Sources)/")
 _EXAMPLE = _Paths("_?examples? samples? demos? benchmarks? benches docs? docs_src documentation")
-_PLAIN_DOCS = _Paths(names="readme contributing install hacking changes changelog news history todo usage")
+_PLAIN_DOCS = _Paths(
+    names="readme contributing install hacking changes changelog news history todo usage migration upgrading"
+)
 _JAVA_PACKAGE = re.compile(
     r"(?:(?<=[mM]ain/java/)|(?<=[mM]ain/kotlin/)).*/"
 )  # com/example/ holds no examples
@@ -160,7 +163,7 @@ _HISTORICAL_DOCS = _Paths(
     folders=r"""\.?change(?:log|set|s)[\w.-]* news[\w.-]* releases? release[-_]?notes history whats-?new
         _?archived?s? attic old legacy deprecated _?posts blogs? announcements versioned_\w+
         migrat[\w-]+ upgrad[\w-]+ adrs? decisions? decision[-_]\w+ rfcs? proposals? peps keps
-        [\w-]*plans? \.?planning specs? openspec designs? research reports?
+        [\w-]*plans? prps \.?planning specs? openspec designs? research reports?
         (?:[\w.]+-)?reviews?(?:-archive[\w-]*)? audits?
         notes meetings? minutes journals? \w*logs postmortems? incidents backlog issues tickets
         (?:19|20)\d\d""",
@@ -180,6 +183,8 @@ def is_historical(path: str) -> bool:
     role = role_of(path)
     if role is Role.DOCS:
         return path in _HISTORICAL_DOCS
+    if role is Role.AGENT and path not in _AGENT_FILES and path not in _AGENT_TOOLS:
+        return path in _HISTORICAL_DOCS or path in _FROZEN
     return _SCHEMA_MIGRATION.search(path) is not None or (role is not Role.SOURCE and path in _FROZEN)
 
 

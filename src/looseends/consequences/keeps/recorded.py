@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from looseends.consequences.files.document import Occurrence
+from looseends.consequences.files.translations import without_language
 from looseends.consequences.keeps.expiry import Tags, resolve_end
 from looseends.consequences.keeps.rule import KeepRule
 from looseends.model.decisions import RecordedKeep
@@ -21,11 +22,16 @@ class RecordedRule(KeepRule):
         return self.keep.kind is KeepKind.CONTRACT and bool(self.paths)
 
     def names(self, subject: str) -> bool:
-        wanted = self.text.rstrip("/").casefold()
-        return wanted in (subject.casefold(), subject.partition(" = ")[0].casefold())
+        spellings = (subject, subject.partition(" = ")[0], without_language(subject))
+        return not self._subjects.isdisjoint(map(str.casefold, spellings))
 
     def covers(self, subject: str, occurrence: Occurrence, has_shim: bool, is_shim: bool) -> bool:
         return self.names(subject) and (not self.paths or self._globs.match(occurrence.path))
+
+    @cached_property
+    def _subjects(self) -> set[str]:
+        """A list of paths is one finding, whose subject joins them with commas."""
+        return {one.rstrip("/").casefold() for one in (self.text, *self.text.split(", "))}
 
     @cached_property
     def _globs(self) -> Globs:

@@ -187,7 +187,8 @@ class _Resolver:
         edits = [one for one in self._edits_of(change) if scope is None or {*one[:2]} & {*scope}]
         staying = (one for one in edits if scope is None or one.new_path in scope)
         new = self._defined_by((edit.new_path, edit.new_blob) for edit in staying)
-        return self._kind.resolve(reference, _replaced(now, edits, new)) is not None
+        found = self._kind.resolve(reference, _replaced(now, edits, new))
+        return found is not None and not found.is_wildcard
 
     def _edits_of(self, change: Change) -> list[Edit]:
         return [edit for edit in change.edits if self._counts(edit.old_path or edit.new_path or "")]

@@ -36,11 +36,13 @@ def _overlap(one: Mention, other: Mention) -> bool:
 
 
 def _live(removal: Removal) -> list[Mention]:
-    return [] if removal.suppression else [one for one in removal.mentions if not one.suppression]
+    return [] if removal.suppressions else [one for one in removal.mentions if not one.suppressions]
 
 
 def _joined(earlier: Removal, found: Removal) -> Removal:
     """The earlier one names the finding, unless it would not be listed by itself."""
-    mentions = [replace(one, suppression=earlier.suppression or one.suppression) for one in earlier.mentions]
+    mentions = [
+        replace(one, suppressions=earlier.suppressions + one.suppressions) for one in earlier.mentions
+    ]
     lead = earlier if _live(earlier) else found
     return replace(lead, mentions=[*found.mentions, *mentions])

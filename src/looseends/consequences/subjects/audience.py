@@ -3,6 +3,7 @@
 from looseends.consequences.cues import cues
 from looseends.consequences.files.document import Occurrence
 from looseends.consequences.files.roles import Role
+from looseends.text import identifiers
 
 
 def is_for_contributors(occurrence: Occurrence) -> bool:
@@ -16,3 +17,8 @@ def is_for_contributors(occurrence: Occurrence) -> bool:
         names = ("contributor", "contributor_in_readme")
         return any(cues.found(cue, title) for title in titles for cue in names)
     return document.role is Role.CI or (document.is_setup and document.role is Role.SOURCE)
+
+
+def is_a_guide_to(tool: Occurrence) -> bool:
+    """Whether the page is named after the tool, and so teaches it to whoever uses it."""
+    return tool.document.is_prose and identifiers.folded(tool.text) in identifiers.folded(tool.document.stem)

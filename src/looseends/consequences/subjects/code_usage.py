@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from looseends.consequences.declarations import Declaration
 from looseends.consequences.declarations.outline import language_of
@@ -12,7 +13,7 @@ from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role
 from looseends.consequences.keeps.rule import KeepRule
 from looseends.consequences.project import Project
-from looseends.consequences.rules import first_of
+from looseends.consequences.rules import Doubt, distinct
 from looseends.consequences.subjects import resolution
 from looseends.consequences.subjects.messages import is_in_a_message
 from looseends.model.reasons import Reason
@@ -20,14 +21,26 @@ from looseends.model.scan import SubjectKind, Suppression
 from looseends.text import identifiers
 
 _FACADE = re.compile(r"facade|compat|legacy|shim|deprecated")
-STILL_USED = "code still uses the name, perhaps for something else"
+STILL_CALLED = Doubt(
+    "still_called", Reason.NAMESAKE, "code still uses the name, perhaps for something else", is_serious=True
+)
+ANOTHER_SENSE = Doubt(
+    "has_another_sense", Reason.NAMESAKE, "the code has the name in another sense", is_serious=True
+)
+_IN_GENERATED_CODE = Doubt(
+    "in_generated_code", Reason.NAMESAKE, "generated code still has the name", is_serious=True
+)
+_READ_BY_A_SCRIPT = Doubt(
+    "read_by_a_script", Reason.RETURNED, "a script still reads the variable", is_serious=True
+)
+_MOST_SIGNS = 50
 _DEFINES = r"\s*(?::?=[^=]|\??:[^:])"
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9_]+")
 
 
 @dataclass
 class CodeUsage:
-    alive: Suppression | None = None
+    alive: tuple[Suppression, ...] = ()
     shims: list[Occurrence] = field(default_factory=list)
     has_shim_declaration: bool = False
     local: Occurrence | None = None
@@ -47,9 +60,12 @@ def usage_of(project: Project, name: str, counts: Callable[[str], bool] = bool) 
     for document in sources:
         for declaration in project.outlines.parsed(document).by_name.get(name, ()):
             if not (identifiers.is_distinctive(name) and is_shim(project, document, declaration)):
-                return CodeUsage(Suppression(Reason.RETURNED, document.evidence(declaration.first)))
+                return CodeUsage((Suppression(Reason.RETURNED, document.evidence(declaration.first)),))
     found = CodeUsage()
-    found.alive = first_of(_signs_of_life(project, name, holders, found))
+    is_followed = project.thorough and identifiers.is_distinctive(name)
+    found.alive = distinct(
+        islice(_signs_of_life(project, name, holders, found), _MOST_SIGNS if is_followed else 1)
+    )
     return found
 
 
@@ -133,16 +149,15 @@ def _signs_of_life(
     project: Project, name: str, holders: Sequence[Document], found: CodeUsage
 ) -> Iterator[Suppression]:
     """Yield each use that may get the name from elsewhere, and file the other uses in `found`."""
-    is_followed = project.thorough and identifiers.is_distinctive(name)
     for document in (one for one in holders if one.role is Role.SOURCE):
         is_code = not (document.is_setup and _VARIABLE.fullmatch(name))
         for stray in _sort_uses(project, document, name, found) if is_code else ():
             found.strays.append(stray)
-            is_access = is_followed and may_be_a_caller(project, stray)
-            yield Suppression(Reason.NAMESAKE, stray.evidence, STILL_USED if is_access else None)
+            is_access = project.thorough and may_be_a_caller(project, stray)
+            yield (STILL_CALLED if is_access else ANOTHER_SENSE).at(stray.evidence)
     for document in holders:
         is_generated = document.role is Role.FOREIGN and not document.is_bundled
         if is_generated and (occurrence := next(code_occurrences(document, name, document.text), None)):
-            yield Suppression(Reason.NAMESAKE, occurrence.evidence)
+            yield _IN_GENERATED_CODE.at(occurrence.evidence)
         if document.is_setup and (occurrence := next(filter(_reads_variable, document.find(name)), None)):
-            yield Suppression(Reason.RETURNED, occurrence.evidence)
+            yield _READ_BY_A_SCRIPT.at(occurrence.evidence)

@@ -6,6 +6,7 @@ only where it installs or runs the package for this project, or says that the pr
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from looseends.consequences.cues import cues
 from looseends.consequences.declarations import manifests
@@ -15,6 +16,7 @@ from looseends.consequences.files.roles import Role
 from looseends.consequences.history import Event
 from looseends.consequences.project import Project
 from looseends.consequences.removal import Mention, Removal
+from looseends.consequences.rules import Doubt, Rules, distinct
 from looseends.consequences.subjects import audience, removed_declarations, shell
 from looseends.consequences.subjects.code_usage import code_occurrences
 from looseends.consequences.subjects.dependency_imports import broken_imports
@@ -28,7 +30,13 @@ _INSTALLS = re.compile(r"\b(?:pip3?|npm|pnpm|yarn|cargo|go|gem|uv|poetry|bun) (?
 _RUNNERS = ("", "npx", "python -m", "uv run", "poetry run", "yarn", "pnpm")
 _IMPORTS = re.compile(r"import|require|\bfrom\b|\bus(?:e|ing)\b|\bid:")
 _CATALOGUE = re.compile(r"(?i)ecosystem|third.party|plugins\.|awesome|resources|alternativ")
-_ELSEWHERE = "the package may be installed in some other way"
+_IN_A_MANIFEST = Doubt("named_in_a_manifest", Reason.RETURNED, "a manifest still names the package")
+_STILL_IMPORTED = Doubt(
+    "still_imported",
+    Reason.RETURNED,
+    "code still imports it, so it may be installed in some other way",
+    is_serious=True,
+)
 _TASK_RUNNERS = ("make", "just", "task", "nox")
 
 
@@ -69,31 +77,40 @@ def _follow(project: Project, removed: removed_declarations.RemovedDeclaration) 
     name = removed.declaration.name
     occurrences = list(filter(_is_whole, project.occurrences(name)))
     imports = broken_imports(project, removed)
-    alive_at = _still_declared(project, name, occurrences) if occurrences or imports else None
-    alive_at = alive_at or (_still_imported(project, name) if occurrences and not imports else None)
-    if (occurrences or imports) and (project.thorough or not alive_at):
+    if not (occurrences or imports):
+        return
+    alive = distinct(
+        [_still_declared(project, name, occurrences), None if imports else _still_imported(project, name)]
+    )
+    if not project.rules_out(alive):
         # A package that was split, as `a` into `a-core`, is still a fair name for its parts.
         replaced = not (removed_declarations.replacement_for(project, removed) or name).startswith(name)
-        mentions = [
-            Mention(occurrence)
-            if _is_needed_by(project, occurrence) or _is_claimed(project, occurrence, replaced)
-            else _unproven(occurrence)
-            for occurrence in occurrences
-        ]
+        uses = (PackageUse(project, occurrence, replaced) for occurrence in occurrences)
+        mentions = [Mention(use.occurrence, tuple(_RULES.against(use, use.occurrence))) for use in uses]
         mentions += [Mention(occurrence, resolved=True) for occurrence in imports]
-        yield removed_declarations.removal_from(project, removed, mentions, alive_at)
+        yield removed_declarations.removal_from(project, removed, mentions, alive)
 
 
-def _unproven(occurrence: Occurrence) -> Mention:
-    """A line that configures, imports or links to the package is in doubt. Any other only has its name."""
-    name = occurrence.text
-    is_import = occurrence.region is not Region.PROSE and _IMPORTS.search(occurrence.before)
-    is_marked_up = occurrence.code_span or occurrence.before.endswith("[") or _is_linked(occurrence)
-    is_set_off = occurrence.region is Region.PROSE and (is_marked_up or identifiers.is_distinctive(name))
-    is_described = is_set_off and not _CATALOGUE.search(occurrence.path)
-    is_used = "/" in name or occurrence.is_live_setup or is_import or is_described
-    doubt = _ELSEWHERE if is_used else None
-    return Mention(occurrence, Suppression(Reason.NAMESAKE, occurrence.evidence, doubt))
+class PackageUse(NamedTuple):
+    project: Project
+    occurrence: Occurrence
+    is_replaced: bool
+
+
+_RULES: Rules[PackageUse] = Rules()
+
+
+@_RULES.doubt(Reason.NAMESAKE, "nothing here says that the project itself needs the package")
+def package_only_named(use: PackageUse) -> bool:
+    """The package still exists in the world, so most mentions of it stay right."""
+    return not (_is_needed_by(use.project, use.occurrence) or _is_claimed(*use))
+
+
+@_RULES.doubt(Reason.NAMESAKE, "the page is a guide to other people's packages")
+def in_a_guide_to_packages(use: PackageUse) -> bool:
+    """A list of plugins, or a page on how to work with one package, does not follow the manifest."""
+    document = use.occurrence.document
+    return _CATALOGUE.search(document.path) is not None or audience.is_a_guide_to(use.occurrence)
 
 
 def _still_declared(project: Project, name: str, occurrences: list[Occurrence]) -> Suppression | None:
@@ -104,7 +121,7 @@ def _still_declared(project: Project, name: str, occurrences: list[Occurrence]) 
         manifest = project.identity.manifests.get(occurrence.path)
         is_inert = occurrence.is_written or occurrence.before == "["
         if manifest and manifest.runner not in _TASK_RUNNERS and not is_inert:
-            return Suppression(Reason.RETURNED, occurrence.evidence)
+            return _IN_A_MANIFEST.at(occurrence.evidence)
     return None
 
 
@@ -116,9 +133,7 @@ def _still_imported(project: Project, name: str) -> Suppression | None:
             is_code = document.role in (Role.SOURCE, Role.TEST) or document.name == ".pre-commit-config.yaml"
             uses = code_occurrences(document, spelling) if is_code and not document.historical else ()
             if use := next((s for s in uses if _IMPORTS.search(s.before) or s.after.startswith("::")), None):
-                return Suppression(
-                    Reason.RETURNED, use.evidence, _ELSEWHERE if use.role is Role.TEST else None
-                )
+                return _STILL_IMPORTED.at(use.evidence)
     return None
 
 

@@ -6,11 +6,18 @@ from functools import lru_cache
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.roles import Role
 from looseends.consequences.project import Project
+from looseends.consequences.rules import Doubt
 from looseends.consequences.subjects.code_usage import code_occurrences, source_occurrences
 from looseends.model.reasons import Reason
 from looseends.model.scan import SubjectKind, Suppression
 from looseends.text import identifiers
 
+DERIVED = Doubt(
+    "derived_from_a_field",
+    Reason.DERIVED_NAME,
+    "the code may derive it from a field or a string",
+    is_serious=True,
+)
 # Libraries that make options from fields, and the ways in which code puts a flag together.
 _DERIVING = ("typer", "fire.Fire", "clap", "structopt", "kong", "tyro", "meow", "minimist", "parseArgs")
 _JOINING = ('"--" +', "'--' +", "--{", "--${", "--%s")

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from looseends.consequences.declarations import Declaration
 from looseends.consequences.declarations.shims import is_warning
 from looseends.consequences.files.document import Document, Occurrence
 from looseends.consequences.files.lexer import Syntax
 from looseends.consequences.files.roles import Role
+from looseends.consequences.history import Event
 from looseends.consequences.project import Project
 from looseends.consequences.removal import Mention, Removal
-from looseends.consequences.rules import Rules
+from looseends.consequences.rules import Doubt, Rules, distinct
 from looseends.consequences.subjects import common_names, derived_options, removed_declarations, shell
-from looseends.consequences.subjects.code_usage import code_occurrences, source_occurrences
+from looseends.consequences.subjects.code_usage import ANOTHER_SENSE, code_occurrences, source_occurrences
 from looseends.consequences.subjects.removed_declarations import RemovedDeclaration
 from looseends.model.reasons import Reason
 from looseends.model.scan import SubjectKind, Suppression
@@ -25,6 +27,7 @@ _EVERY_PARSER_HAS = ("--help", "--version")
 _INTERPRETERS = frozenset(("python", "python3", "node", "bash", "sh"))
 _LAUNCHERS = _INTERPRETERS | common_names.PROGRAMS
 _FEW_LOSSES = 300
+_GUESSED = Doubt("flag_only_spelled", Reason.VANISHED_USE, "the code may only have passed the flag on")
 _ALSO_WORDS = frozenset(("make", "find", "go"))
 
 
@@ -54,18 +57,36 @@ def _is_go(path: str | None) -> bool:
 def _follow(project: Project, flag: str) -> Removal | None:
     events = removed_declarations.losses_in_source(project, flag, flag[2:], flag[2:].replace("-", "_"))
     alive_at = _still_declared(project, flag) if events else None
-    if not events or (alive_at and not project.thorough):
+    if not events or (alive_at and project.rules_out([alive_at])):
         project.negative_cache.note("flags", flag, proof=alive_at.evidence.path if alive_at else None)
         return None
     spellings = (flag, flag[1:]) if _is_go(events[0].edit.old_path) and "-" in flag[2:] else (flag,)
     occurrences = [one for spelled in spellings for one in project.occurrences(spelled) if _is_whole(one)]
-    if not project.thorough and all(_runs_another_program(project, occurrence) for occurrence in occurrences):
-        return None
-    removed = removed_declarations.last_removed(project, events, flag, [SubjectKind.FLAG])
+    declared = removed_declarations.last_removed(project, events, flag, [SubjectKind.FLAG])
+    removed = declared or (_last_spelled(project, events[0], flag) if occurrences else None)
     if removed is None:
         return None
-    mentions = [Mention(one, _RULES.suppression(FlagUse(project, one, removed), one)) for one in occurrences]
-    return removed_declarations.removal_from(project, removed, mentions, alive_at)
+    guessed = None if declared else _GUESSED.at(removed.document.evidence(removed.declaration.first))
+    uses = (FlagUse(project, one, removed) for one in occurrences)
+    mentions = [Mention(use.occurrence, tuple(_RULES.against(use, use.occurrence))) for use in uses]
+    return removed_declarations.removal_from(project, removed, mentions, distinct([alive_at, guessed]))
+
+
+def _last_spelled(project: Project, event: Event, flag: str) -> RemovedDeclaration | None:
+    """Whatever the library, a flag is declared by a string of its own, or by its line in a usage text."""
+    before = project.before(event)
+    if before is None or before.is_setup:
+        return None
+    for found in filter(_is_whole, (*code_occurrences(before, flag), *code_occurrences(before, flag[2:]))):
+        is_named = found.text == flag or found.follows(r"(?i)(?:opt|flag|arg|long|switch)\w*\W{1,4}$")
+        is_string = found.follows(r"[\"'`](?:-\w[, |]+)?$") and found.precedes(r"[\"'`=]| [<\[A-Z]")
+        is_usage = (
+            found.text == flag and found.follows(r"^\s+(?:-\w,? +)?$") and found.precedes(r"\S*  | [<A-Z]")
+        )
+        if ((is_named and is_string) or is_usage) and not _runs_another_program(project, found):
+            declaration = Declaration(flag, SubjectKind.FLAG, "", found.index, found.index)
+            return RemovedDeclaration(event, before, declaration, frozenset())
+    return None
 
 
 def _still_declared(project: Project, flag: str) -> Suppression | None:
@@ -75,18 +96,17 @@ def _still_declared(project: Project, flag: str) -> Suppression | None:
             continue
         for found in filter(_is_whole, code_occurrences(document, flag)):
             if not (is_warning(found) or _is_in_a_sentence(found) or _is_passed_to_us(project, found)):
-                declared = project.thorough and _declaration_in(project, document, flag)
-                return declared or Suppression(Reason.NAMESAKE, found.evidence)
+                return _declaration_in(project, document, flag) or ANOTHER_SENSE.at(found.evidence)
     if flag.startswith("--no-") and (positive := _still_declared(project, flag.replace("no-", "", 1))):
-        return Suppression(Reason.DERIVED_NAME, positive.evidence)
+        return derived_options.DERIVED.at(positive.evidence)
     if key := next(filter(_is_in_a_table_of_options, source_occurrences(project, flag[2:])), None):
-        return Suppression(Reason.DERIVED_NAME, key.evidence)
+        return derived_options.DERIVED.at(key.evidence)
     bare = (found for found in derived_options.quoted(project, flag[2:]) if _names_a_flag(project, found))
     derived = next(bare, None) or derived_options.field_for(project, flag[2:])
     if "_" in flag:  # only a parser that makes flags from fields leaves the underscore in
         fields = (found for found in source_occurrences(project, flag[2:]) if not found.before.strip())
         derived = derived or next((found for found in fields if found.precedes(r": \w")), None)
-    return Suppression(Reason.DERIVED_NAME, derived.evidence) if derived else None
+    return derived_options.DERIVED.at(derived.evidence) if derived else None
 
 
 def _declaration_in(project: Project, document: Document, flag: str) -> Suppression | None:
@@ -191,41 +211,31 @@ class FlagUse:
 _RULES: Rules[FlagUse] = Rules()
 
 
-@_RULES.withhold(Reason.SHIM)
+@_RULES.doubt(Reason.SHIM, "the line warns of the flag")
 def warns_of_the_flag(use: FlagUse) -> bool:
     """A deprecation warning has to name the flag."""
     return use.occurrence.role is Role.SOURCE and not use.occurrence.is_written and is_warning(use.occurrence)
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.doubt(Reason.NAMESAKE, "the flag is given to another program")
 def given_to_another_program(use: FlagUse) -> bool:
     """`pip install --user` has pip's flag."""
     return _runs_another_program(use.project, use.occurrence)
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.doubt(Reason.NAMESAKE, "the command may run another program")
 def given_to_an_unknown_program(use: FlagUse) -> bool:
-    """A program that no manifest names is not ours."""
-    knows_its_name = any(manifest.commands for manifest in use.project.identity.manifests.values())
-    is_named = not use.occurrence.before.lstrip(" \t@-").startswith(("$(", "${"))
-    return (
-        use.is_for_an_unknown_program
-        and is_named
-        and (knows_its_name or use.occurrence.text in common_names.FLAGS)
-    )
-
-
-@_RULES.withhold(Reason.NAMESAKE, doubt="the command may run another program")
-def given_to_a_program_of_another_name(use: FlagUse) -> bool:
-    """Where no manifest names the project's program, one that is called by another name may be it."""
+    """A program that no manifest names is not ours. Where none names any, a script or a variable may be."""
     if not use.is_for_an_unknown_program:
         return False
+    knows_its_name = any(manifest.commands for manifest in use.project.identity.manifests.values())
+    is_named = not use.occurrence.before.lstrip(" \t@-").startswith(("$(", "${"))
     program = next(iter(shell.words_before(use.occurrence)), "")
     is_by_name = re.fullmatch(r"[a-z][\w-]*", program) and program not in _LAUNCHERS
-    return bool(is_by_name) or use.occurrence.text in common_names.FLAGS
+    return bool(is_by_name) or (is_named and knows_its_name) or use.occurrence.text in common_names.FLAGS
 
 
-@_RULES.withhold(Reason.NAMESAKE, doubt="the passage also speaks of another program")
+@_RULES.doubt(Reason.NAMESAKE, "the passage also speaks of another program")
 def passage_about_another_program(use: FlagUse) -> bool:
     """A flag on its own belongs to the program that the passage speaks of."""
     others = common_names.PROGRAMS - use.ours - _ALSO_WORDS
@@ -234,7 +244,7 @@ def passage_about_another_program(use: FlagUse) -> bool:
     return is_about_others and not (use.is_on_a_command_line or use.is_surely_ours or is_telling)
 
 
-@_RULES.withhold(Reason.NAMESAKE, doubt="the whole program went, and may live on elsewhere")
+@_RULES.doubt(Reason.NAMESAKE, "the whole program went, and may live on elsewhere")
 def left_with_its_program(use: FlagUse) -> bool:
     """A program deleted whole has often moved to another repository, so only calls to one here count."""
     is_called_here = use.is_on_a_command_line and not use.project.identity.commands.isdisjoint(use.command)
@@ -245,7 +255,7 @@ def left_with_its_program(use: FlagUse) -> bool:
     return was_a_script or 0 < len(use.siblings) <= 2 * flags_gone
 
 
-@_RULES.withhold(Reason.NAMESAKE, doubt="many programs have this flag")
+@_RULES.doubt(Reason.NAMESAKE, "many programs have this flag")
 def common_flag(use: FlagUse) -> bool:
     """Any program may have a `--force`, so ours must be named, or the flag must head an entry in a list."""
     occurrence = use.occurrence

@@ -24,12 +24,13 @@ def places_of(project: Project, key: str) -> list[Occurrence]:
     places = (place for name in sorted(names) if own and name for place in project.occurrences(name))
     found = [place for place in places if _names_a_key(place)]
     if len(own) > 1:  # long enough to be ours under any prefix
-        variable = re.compile(rf"\b[A-Z][A-Z\d_]{{0,40}}_{'_'.join(own).upper()}\b")
+        ending = "_".join(["", *own]).upper()
+        variable = re.compile(rf"\b[A-Z][A-Z\d_]{{0,40}}{ending}\b")
         holders = filter(project.searches, project.tree.holding_part(max(own, key=len)))
         spans = (
             (one, match.span())
             for one in holders
-            if one.role is not Role.SOURCE
+            if one.role is not Role.SOURCE and ending in one.text
             for match in variable.finditer(one.text)
         )
         prefixed = (Occurrence(one, *span) for one, span in spans)

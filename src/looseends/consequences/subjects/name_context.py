@@ -8,6 +8,7 @@ from looseends.consequences.files.document import Occurrence
 from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role
 from looseends.consequences.project import Project
+from looseends.consequences.rules import Traits
 from looseends.consequences.subjects import resolution
 from looseends.consequences.subjects.removed_declarations import RemovedDeclaration
 from looseends.model.scan import SubjectKind
@@ -17,7 +18,7 @@ _AUTODOC = re.compile(r"\.\. (?:auto)?(?:function|class|exception|method|attribu
 _ANCHOR_LINES = 15
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class NameUse:
     project: Project
     occurrence: Occurrence
@@ -93,3 +94,18 @@ class NameUse:
 
     def names_owner(self, *texts: str) -> bool:
         return any(identifiers.contains(text, owner) for text in texts for owner in self.removed.owners)
+
+
+TRAITS: Traits[NameUse] = Traits()
+
+
+@TRAITS.trait("its class or function is named nearby")
+def owner_named_nearby(use: NameUse) -> bool:
+    return bool(use.removed.owners) and use.is_anchored
+
+
+@TRAITS.trait("the file names other things that were declared beside it")
+def among_its_siblings(use: NameUse) -> bool:
+    siblings = use.project.outlines.parsed(use.removed.document).by_name.keys() - {use.occurrence.text}
+    lines = use.occurrence.document.lines[max(0, use.occurrence.index - 10) : use.occurrence.index + 10]
+    return any(map(identifiers.is_distinctive, siblings.intersection(identifiers.words(" ".join(lines)))))

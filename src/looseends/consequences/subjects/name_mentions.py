@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
 from looseends.consequences.cues import cues
 from looseends.consequences.declarations import manifests
@@ -12,20 +12,19 @@ from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role
 from looseends.consequences.project import Project
 from looseends.consequences.removal import Mention
-from looseends.consequences.rules import Rules
+from looseends.consequences.rules import Rules, distinct
 from looseends.consequences.subjects import common_names, resolution
-from looseends.consequences.subjects.name_context import NameUse
+from looseends.consequences.subjects.name_context import TRAITS, NameUse
 from looseends.consequences.subjects.removed_declarations import (
     RemovedDeclaration,
     has_fewer_siblings,
-    replacement_for,
 )
 from looseends.model.reasons import Reason
 from looseends.model.scan import SubjectKind
 from looseends.text import identifiers
 
 _JOINED_BEFORE = re.compile(
-    r"(?:[\w)][-/#]|[/@\\]|--|\?|^\.\. _?|:ref:`[^`]*|https?://[^\s)>\]]*|\]\([^\s)]*)$"
+    r"(?:[\w)][-/#]|[/@]|(?<!\w)\\|--|\?|^\s*\.\. [_|]?|:ref:`[^`]*|https?://[^\s)>\]]*|\]\([^\s)]*)$"
 )
 _JOINED_AFTER = re.compile(r"[-/@]\w|\.(?:[a-z]{1,4}|swift)\b(?![(.])|\*(?!\*)")
 _DEFINER = re.compile(
@@ -53,26 +52,23 @@ def judge_mentions(
     for _, group in groupby(occurrences, key=lambda occurrence: occurrence.document):
         uses = [NameUse(project, occurrence, removed) for occurrence in group]
         # A name has one meaning in a file, so a whole-file rule that holds once holds for every use.
-        meanings = ((use, _WHOLE_FILE.suppression(use, use.occurrence)) for use in uses)
-        definer, meaning = next((pair for pair in meanings if pair[1]), (None, None))
-        shows_how_to_write_one = definer and _DEFINER.search(definer.occurrence.before)
+        meanings = {use: found for use in uses if (found := tuple(_WHOLE_FILE.against(use, use.occurrence)))}
+        shows_how_to_write_one = any(_DEFINER.search(use.occurrence.before) for use in meanings)
+        meaning = distinct(chain.from_iterable(meanings.values()))
         for use in uses:
-            occurrence = use.occurrence
-            if meaning and not (occurrence.is_heading and shows_how_to_write_one):
-                yield Mention(occurrence, meaning)
-            elif resolution.is_bound(project, occurrence, removed.owners, removed.document):
-                yield Mention(occurrence, broken=occurrence.role is not Role.TEST)
+            occurrence, traits = use.occurrence, TRAITS.of(use)
+            of_the_file = () if occurrence.is_heading and shows_how_to_write_one else meaning
+            if not of_the_file and resolution.is_bound(project, occurrence, removed.owners, removed.document):
+                yield Mention(occurrence, traits=traits, broken=occurrence.role is not Role.TEST)
             else:
-                yield Mention(occurrence, _ONE_PLACE.suppression(use, occurrence))
+                yield Mention(occurrence, (*of_the_file, *_ONE_PLACE.against(use, occurrence)), traits)
 
 
 _WHOLE_FILE: Rules[NameUse] = Rules()
 _ONE_PLACE: Rules[NameUse] = Rules()
 
 
-@_WHOLE_FILE.withhold(
-    Reason.NAMESAKE, doubt="the file declares its own, perhaps to override the one that went"
-)
+@_WHOLE_FILE.doubt(Reason.NAMESAKE, "the file declares its own, perhaps to override the one that went")
 def overridden_by_this_file(use: NameUse) -> bool:
     """A test's fake or an example's subclass often outlives the member that it implemented."""
     document = use.occurrence.document
@@ -83,7 +79,7 @@ def overridden_by_this_file(use: NameUse) -> bool:
     return any(not use.removed.owners.isdisjoint(named) for named in parents)
 
 
-@_WHOLE_FILE.withhold(Reason.NAMESAKE)
+@_WHOLE_FILE.doubt(Reason.NAMESAKE, "the file declares or imports its own")
 def declared_by_this_file(use: NameUse) -> bool:
     """A test or an example that declares or imports the name uses its own."""
     project, document, name = use.project, use.occurrence.document, use.occurrence.text
@@ -94,7 +90,7 @@ def declared_by_this_file(use: NameUse) -> bool:
     return is_own or resolution.is_imported_from_outside(project, document, name)
 
 
-@_WHOLE_FILE.withhold(Reason.NAMESAKE)
+@_WHOLE_FILE.doubt(Reason.NAMESAKE, "a sample imports the name from elsewhere")
 def imported_by_a_sample(use: NameUse) -> bool:
     """A sample that imports the name from another package, or by a relative path, does not mean ours."""
     occurrence = use.occurrence
@@ -107,7 +103,7 @@ def imported_by_a_sample(use: NameUse) -> bool:
     return is_readers_module or not use.project.identity.is_own_module(module)
 
 
-@_WHOLE_FILE.withhold(Reason.NAMESAKE)
+@_WHOLE_FILE.doubt(Reason.NAMESAKE, "the page takes the name from another package")
 def in_another_package(use: NameUse) -> bool:
     """What was split off lives on as `other.parsers.Name`, or under a package that the page imports."""
     root = use.qualifier[0] if use.qualifier else ""
@@ -118,7 +114,7 @@ def in_another_package(use: NameUse) -> bool:
     return bool(re.search(rf"(?m)^\W{{0,20}}(?:import|from) {root}\b", use.occurrence.document.text))
 
 
-@_WHOLE_FILE.withhold(Reason.NAMESAKE)
+@_WHOLE_FILE.doubt(Reason.NAMESAKE, "a sample defines its own")
 def defined_by_a_sample(use: NameUse) -> bool:
     """A sample that defines the name has its own, unless it sets an attribute in a subclass of the owner."""
     occurrence = use.occurrence
@@ -136,14 +132,14 @@ def defined_by_a_sample(use: NameUse) -> bool:
     return occurrence.follows(r"^\s*(?:async )?$") and occurrence.precedes(r"\([\w, ]*\) \{$")
 
 
-@_ONE_PLACE.withhold(Reason.LOOK_ALIKE)
+@_ONE_PLACE.doubt(Reason.LOOK_ALIKE, "it is part of a URL, a file name or a longer word")
 def part_of_something_else(use: NameUse) -> bool:
     """A piece of a URL, a file name, an anchor or a hyphenated word is not the name."""
     before, after = use.occurrence.before, use.occurrence.after
     return bool(_JOINED_BEFORE.search(before[-200:]) or _JOINED_AFTER.match(after))
 
 
-@_ONE_PLACE.withhold(Reason.LOOK_ALIKE)
+@_ONE_PLACE.doubt(Reason.LOOK_ALIKE, "the file has the same name in another case")
 def only_the_case_changed(use: NameUse) -> bool:
     """A comment on `authForm` or `Auth.Form` that still calls it AuthForm misleads nobody."""
     name, document = use.occurrence.text, use.occurrence.document
@@ -152,7 +148,7 @@ def only_the_case_changed(use: NameUse) -> bool:
     return is_comment and any(identifiers.contains(document.code, variant) for variant in variants)
 
 
-@_ONE_PLACE.withhold(Reason.HISTORY)
+@_ONE_PLACE.doubt(Reason.HISTORY, "it is the old declaration, commented out")
 def declaration_commented_out(use: NameUse) -> bool:
     """A declaration that was commented out was left there on purpose."""
     declared = use.removed.document.lines[use.removed.declaration.first].split()
@@ -160,26 +156,7 @@ def declaration_commented_out(use: NameUse) -> bool:
     return use.in_old_file and size > 1 and use.occurrence.line.split()[1 : size + 1] == declared
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="the comment may describe a type or key that still exists")
-def comment_on_working_code(use: NameUse) -> bool:
-    """A type in JSDoc is checked as code is, and a tool's config explains the tool's own keys."""
-    occurrence, document = use.occurrence, use.occurrence.document
-    if occurrence.region is not Region.COMMENT:
-        return False
-    explains_a_key = ".config." in document.name and identifiers.contains(document.code, occurrence.text)
-    return explains_a_key or bool(re.search(r"@(?:type|param|returns?) \{[^}]*$", occurrence.before[-80:]))
-
-
-@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="a comment in a test may describe the past")
-def loose_talk_in_a_test(use: NameUse) -> bool:
-    """Comments in tests describe old bugs loosely, so only a name set as code, or renamed, counts."""
-    occurrence = use.occurrence
-    is_test_comment = occurrence.role is Role.TEST and occurrence.region is Region.COMMENT
-    is_loose = is_test_comment and not occurrence.code_span
-    return is_loose and not use.is_certain and replacement_for(use.project, use.removed) is None
-
-
-@_ONE_PLACE.withhold(Reason.LOOK_ALIKE, doubt="it may be only a label")
+@_ONE_PLACE.doubt(Reason.LOOK_ALIKE, "it may be only a label")
 def label_or_page_name(use: NameUse) -> bool:
     """A string in an example or a site's config is a label, and an entry in a table of contents is a page."""
     occurrence = use.occurrence
@@ -189,19 +166,19 @@ def label_or_page_name(use: NameUse) -> bool:
     return is_page or (is_label and use.kind is SubjectKind.SYMBOL and not use.is_qualified)
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE)
+@_ONE_PLACE.doubt(Reason.NAMESAKE, "it links to another site")
 def linked_to_another_site(use: NameUse) -> bool:
     """A name that links to somebody else's site is theirs."""
     occurrence = use.occurrence
-    target = re.match(r"`?\]\(https?:(//[^\s)]+)", occurrence.after)
+    target = re.match(r"(?:`?\]\(| <)https?:(//[^\s)>]+)", occurrence.after)
     if occurrence.after.startswith(("`_", "_ ")):
-        definition = rf"(?m)^\.\. _`?{re.escape(occurrence.text)}`?: https?:(//\S+)"
+        definition = rf"(?m)^ *\.\. _`?{re.escape(occurrence.text)}`?: https?:(//\S+)"
         target = re.search(definition, occurrence.document.text)
     ours = use.project.identity.names
     return target is not None and not any(name in identifiers.folded(target[1]) for name in ours)
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE)
+@_ONE_PLACE.doubt(Reason.NAMESAKE, "it is written as part of a dependency")
 def member_of_a_dependency(use: NameUse) -> bool:
     """`asyncio.gather` is asyncio's, and so is `asyncio`."""
     root = use.qualifier[0] if use.qualifier else use.occurrence.text
@@ -209,7 +186,7 @@ def member_of_a_dependency(use: NameUse) -> bool:
     return may_be_package and use.project.identity.is_foreign(root) and not use.is_qualified
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE)
+@_ONE_PLACE.doubt(Reason.NAMESAKE, "the sentence says that something else provides it")
 def credited_to_another_package(use: NameUse) -> bool:
     """The sentence itself says that somebody else provides it."""
     occurrence = use.occurrence
@@ -220,14 +197,14 @@ def credited_to_another_package(use: NameUse) -> bool:
     return is_prose and (is_theirs or cues.found("provided_elsewhere", occurrence.after[:60]))
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="another program may read this variable too")
+@_ONE_PLACE.doubt(Reason.NAMESAKE, "another program may read this variable too")
 def everybodys_variable(use: NameUse) -> bool:
     """The system or a dependency goes on reading `HTTPS_PROXY` after the project stops."""
     is_a_setting = use.is_variable or (use.occurrence.text.isupper() and not use.qualifier)
     return is_a_setting and common_names.is_shared_variable(use.occurrence.text, use.project)
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="this code may get the name from somewhere else")
+@_ONE_PLACE.doubt(Reason.NAMESAKE, "this code may get the name from somewhere else")
 def working_code(use: NameUse) -> bool:
     """Tests and config would fail on a missing symbol, so only an unused setting can be stale there."""
     if use.is_read_by_people or (use.is_untested and not _is_loose_in_code(use)):
@@ -243,7 +220,7 @@ def working_code(use: NameUse) -> bool:
     return not (is_our_config and (is_key or use.is_qualified))
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="the name may be the example's own")
+@_ONE_PLACE.doubt(Reason.NAMESAKE, "the name may be the example's own")
 def running_example(use: NameUse) -> bool:
     """An example has names of its own, so one that cannot be traced to the project is the example's."""
     occurrence = use.occurrence
@@ -254,7 +231,7 @@ def running_example(use: NameUse) -> bool:
     return is_running and use.kind is SubjectKind.SYMBOL and not (use.is_qualified or use.is_untested)
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="it may be another function's argument")
+@_ONE_PLACE.doubt(Reason.NAMESAKE, "it may be another function's argument")
 def argument_of_another_function(use: NameUse) -> bool:
     """Many functions take a `max_size`, so ours must be named nearby."""
     occurrence = use.occurrence
@@ -264,7 +241,7 @@ def argument_of_another_function(use: NameUse) -> bool:
     return is_keyword and bool(use.removed.owners) and not use.is_anchored
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="callers do not write a parameter's name")
+@_ONE_PLACE.doubt(Reason.NAMESAKE, "callers do not write a parameter's name")
 def passed_by_position(use: NameUse) -> bool:
     """Where callers never write a parameter's name, renaming one leaves a manual right."""
     language = language_of(use.removed.document)
@@ -277,15 +254,7 @@ def passed_by_position(use: NameUse) -> bool:
     return not (use.is_anchored and has_fewer_siblings(use.project, use.removed))
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE)
-def word_in_running_text(use: NameUse) -> bool:
-    """A word such as `flush` names nothing unless it is set as code, called or reached as a member."""
-    occurrence = use.occurrence
-    is_code = occurrence.code_span or (not occurrence.is_running_text and occurrence.precedes(r"[(=]"))
-    return not is_code and ordinary_word(use) is True
-
-
-@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="the word is common, and may mean something else")
+@_ONE_PLACE.doubt(Reason.NAMESAKE, "the word is common, and may mean something else")
 def ordinary_word(use: NameUse) -> bool:
     """A word such as `flush` counts only as code: called, beside its owner, or long and on a front page."""
     occurrence, owners = use.occurrence, use.removed.owners
@@ -308,7 +277,7 @@ def ordinary_word(use: NameUse) -> bool:
     return not (use.kind is SubjectKind.ENV or is_call or is_beside_owner or is_presented)
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="the name may be the sample's own")
+@_ONE_PLACE.doubt(Reason.NAMESAKE, "the name may be the sample's own")
 def readers_variable(use: NameUse) -> bool:
     """In a sample, a short lower-case name that is neither called nor imported is the reader's own."""
     occurrence = use.occurrence
@@ -320,7 +289,7 @@ def readers_variable(use: NameUse) -> bool:
     return is_short and not is_used and "import" not in occurrence.line
 
 
-@_ONE_PLACE.withhold(Reason.NAMESAKE, doubt="it may be a product or a phrase, and not the name")
+@_ONE_PLACE.doubt(Reason.NAMESAKE, "it may be a product or a phrase, and not the name")
 def reads_as_prose(use: NameUse) -> bool:
     """In a sentence, `PagerDuty` is a product and `read-only` a phrase, unless they are set as code."""
     occurrence, name = use.occurrence, use.occurrence.text

@@ -11,13 +11,11 @@ from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role
 from looseends.consequences.history import Event
 from looseends.consequences.project import Project
-from looseends.consequences.rules import Rules, first_of
+from looseends.consequences.rules import Doubt, Rules, distinct
 from looseends.consequences.subjects import resolution
 from looseends.consequences.subjects.code_usage import (
-    STILL_USED,
     CodeUsage,
     code_occurrences,
-    may_be_a_caller,
     source_occurrences,
 )
 from looseends.consequences.subjects.removed_declarations import RemovedDeclaration, replacement_for
@@ -31,7 +29,9 @@ _BINDERS = (
     "BaseSettings viper envconfig serde ConfigurationProperties auto_envvar .upper() toUpperCase ToUpper"
 )
 _READS_VARIABLE = r"(?i)(?:\b(?:get|lookup)\w*|env::var\w*)\([\"']$"
-_CLASS_ROLES = ("Tool", "Command", "Action", "Task", "Rule", "Plugin")
+_DECLARED_ELSEWHERE = Doubt(
+    "declared_elsewhere", Reason.RETURNED, "something else of that name is declared", is_serious=True
+)
 
 
 @dataclass(frozen=True)
@@ -66,29 +66,36 @@ class LostName:
         edit = self.removed.event.edit
         return bool(self.project.outlines.named(edit.new_path, edit.new_blob, name, [kind]))
 
-    def suppression(self) -> Suppression | None:
+    def suppressions(self) -> tuple[Suppression, ...]:
         declaration = self.removed.document.occurrence_on(self.removed.declaration.first)
-        return first_of(chain([self.code.alive], _RULES.suppressions(self, declaration)))
+        alive = self.code.alive
+        if alive and alive[0].doubt is None:
+            return alive if self._is_back() else (_DECLARED_ELSEWHERE.at(alive[0].evidence),)
+        return distinct(chain(alive, _RULES.against(self, declaration)))
+
+    def _is_back(self) -> bool:
+        """Whether it is declared again as what it was. A name with no owner may be in another file now."""
+        sources = (one for one in self.project.tree.holding(self.name) if one.role is Role.SOURCE)
+        outlines = (self.project.outlines.parsed(one) for one in sources)
+        declared = {
+            (one.kind, one.scope) for outline in outlines for one in outline.by_name.get(self.name, ())
+        }
+        return self.kind is not SubjectKind.SYMBOL or any(
+            (self.kind, one) in declared for one in ("", self.owner)
+        )
 
 
 _RULES: Rules[LostName] = Rules()
 
 
-@_RULES.withhold(Reason.NAMESAKE, doubt=STILL_USED)
+@_RULES.doubt(Reason.NAMESAKE, "code still uses the name, and may get it from elsewhere")
 def used_by_working_code(lost: LostName) -> Occurrence | None:
-    """A use that does not resolve to the removed declaration gets the name from somewhere else."""
-    return next((occurrence for occurrence in lost.code.uses if not lost.is_bound(occurrence)), None)
+    """A variable of that name, or a use that does not resolve to the declaration, has another meaning."""
+    stray = next((occurrence for occurrence in lost.code.uses if not lost.is_bound(occurrence)), None)
+    return stray or (None if lost.kind is SubjectKind.SYMBOL and lost.owner else lost.code.local)
 
 
-@_RULES.withhold(Reason.NAMESAKE)
-def used_as_something_else(lost: LostName) -> Occurrence | None:
-    """A variable of that name, or a dependency's member, shows that the name has another meaning."""
-    strays = (use for use in lost.code.uses if not lost.is_bound(use))
-    other = next((use for use in strays if not may_be_a_caller(lost.project, use)), None)
-    return other or (None if lost.kind is SubjectKind.SYMBOL and lost.owner else lost.code.local)
-
-
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.doubt(Reason.NAMESAKE, "a dependency now provides it")
 def now_imported(lost: LostName) -> Occurrence | None:
     """The project dropped its own copy of the name, or of its class, for a dependency's."""
     project, removed = lost.project, lost.removed
@@ -102,7 +109,7 @@ def now_imported(lost: LostName) -> Occurrence | None:
     return None
 
 
-@_RULES.withhold(Reason.NAMESAKE, doubt="a new dependency may supply it")
+@_RULES.doubt(Reason.NAMESAKE, "a new dependency may supply it")
 def left_to_a_new_dependency(lost: LostName) -> bool:
     """When a type goes as a package arrives, its members have usually moved there."""
     outlines, change = lost.project.outlines, lost.removed.event.change
@@ -116,7 +123,7 @@ def left_to_a_new_dependency(lost: LostName) -> bool:
     return any(required(e.new_path, e.new_blob) - required(e.old_path, e.old_blob) for e in edits)
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.doubt(Reason.NAMESAKE, "a parent class or the language provides it too")
 def inherited_or_built_in(lost: LostName) -> bool:
     """Without its override or its polyfill, the name belongs to the parent or the language again."""
     old, declaration = lost.removed.document, lost.removed.declaration
@@ -128,14 +135,31 @@ def inherited_or_built_in(lost: LostName) -> bool:
     return is_polyfill or extends_its_namesake or calls_its_parent
 
 
-@_RULES.withhold(Reason.NAMESAKE, doubt="only its type definition went")
-def only_described(lost: LostName) -> bool:
-    """A type definition often describes a dependency, so the code itself must lose the member too."""
-    paths = (event.edit.old_path or "" for event in lost.events)
-    return bool(lost.owner) and all(path.endswith((".d.ts", ".pyi")) for path in paths)
+@_RULES.doubt(Reason.NAMESAKE, "a framework may call a method of that name in any class")
+def called_by_a_framework(lost: LostName) -> bool:
+    """A method that no code here calls, in a class with a parent from outside, is the parent's hook."""
+    project, old = lost.project, lost.removed.document
+    parents = (
+        project.outlines.parsed(old).heirs.get(lost.owner, ()) if lost.kind is SubjectKind.SYMBOL else ()
+    )
+    if not parents or len(lost.events) > 1 or len(list(code_occurrences(old, lost.name))) > 1:
+        return False
+    calls = (one for one in source_occurrences(project, lost.name, Role.TEST) if one.before.endswith("."))
+    holders = ((parent, one) for parent in parents for one in project.tree.holding(parent))
+    return not any(calls) and not any(name in project.outlines.parsed(one).by_name for name, one in holders)
 
 
-@_RULES.withhold(Reason.NAMESAKE, doubt="outside data may still have the field")
+@_RULES.doubt(Reason.NAMESAKE, "its class has a new parent, which may provide it")
+def left_to_a_new_parent(lost: LostName) -> bool:
+    """Members go when their class starts to inherit them."""
+    old, new = lost.removed.document, lost.project.after(lost.removed.event)
+    if new is None or not lost.owner:
+        return False
+    had, has = (set(lost.project.outlines.parsed(one).heirs.get(lost.owner, ())) for one in (old, new))
+    return bool(has - had)
+
+
+@_RULES.doubt(Reason.NAMESAKE, "outside data may still have the field")
 def shape_of_outside_data(lost: LostName) -> bool:
     """An interface may describe outside data, which keeps its fields when the interface is deleted."""
     is_field = lost.owner and f"{lost.name}(" not in lost.removed.document.code
@@ -143,21 +167,14 @@ def shape_of_outside_data(lost: LostName) -> bool:
     return bool(is_shape) and not lost.is_declared_after(lost.owner, SubjectKind.SYMBOL)
 
 
-@_RULES.withhold(Reason.NAMESAKE)
-def another_programs_key(lost: LostName) -> bool:
-    """Code that also writes a key is editing a file whose format is somebody else's."""
-    assignment = rf"\[[\"']{re.escape(lost.name)}[\"']\] = "
-    return lost.kind is SubjectKind.CONFIG_KEY and bool(re.search(assignment, lost.removed.document.code))
-
-
-@_RULES.withhold(Reason.RETURNED)
+@_RULES.doubt(Reason.RETURNED, "it was only deprecated, and still works")
 def only_deprecated(lost: LostName) -> bool:
     """A declaration that gained a warning, where it stood and with nothing in its place, was not removed."""
     stayed = bool(lost.code.shims) and lost.is_declared_after(lost.name, lost.kind)
     return stayed and replacement_for(lost.project, lost.removed) is None
 
 
-@_RULES.withhold(Reason.RETURNED)
+@_RULES.doubt(Reason.RETURNED, "a test or an example now declares it")
 def moved_out_of_the_product(lost: LostName) -> Occurrence | None:
     """A helper that the tests or examples now declare is still there for them."""
     for document in lost.project.tree.holding(lost.name) if lost.kind is SubjectKind.SYMBOL else ():
@@ -168,7 +185,7 @@ def moved_out_of_the_product(lost: LostName) -> Occurrence | None:
     return None
 
 
-@_RULES.withhold(Reason.RETURNED, doubt="a test or an example still reads the variable")
+@_RULES.doubt(Reason.RETURNED, "a test or an example still reads the variable")
 def read_by_tests_or_examples(lost: LostName) -> Occurrence | None:
     """A variable may steer the test suite or an example. A test that also sets it only restores it."""
     holders = lost.project.tree.holding(lost.name) if lost.kind is SubjectKind.ENV else ()
@@ -179,7 +196,7 @@ def read_by_tests_or_examples(lost: LostName) -> Occurrence | None:
     )
 
 
-@_RULES.withhold(Reason.NAMESAKE, doubt="tests still use the name, perhaps for something else")
+@_RULES.doubt(Reason.NAMESAKE, "tests still use the name, perhaps for something else")
 def used_by_passing_tests(lost: LostName) -> Occurrence | None:
     """A member or an option that passing tests still use must still exist somewhere."""
     is_untested = lost.is_fresh and identifiers.is_distinctive(lost.name)
@@ -195,7 +212,7 @@ def used_by_passing_tests(lost: LostName) -> Occurrence | None:
     return None
 
 
-@_RULES.withhold(Reason.DERIVED_NAME)
+@_RULES.doubt(Reason.DERIVED_NAME, "a library may build the name from a field")
 def built_from_a_field(lost: LostName) -> Occurrence | None:
     """Libraries build `APP_CLIENT_ID` from a prefix and a `client_id` field, with no trace of the whole."""
     name, parts = lost.name, identifiers.parts(lost.name)
@@ -209,16 +226,6 @@ def built_from_a_field(lost: LostName) -> Occurrence | None:
             if occurrence and (cut or occurrence.region is Region.STRING or _binds_fields(occurrence)):
                 return occurrence
     return None
-
-
-@_RULES.withhold(Reason.DERIVED_NAME)
-def named_after_a_class(lost: LostName) -> Occurrence | None:
-    """Frameworks offer the class `ReadFileTool` to their users as `read_file`."""
-    if lost.kind is not SubjectKind.SYMBOL or not lost.name.islower() or lost.name.startswith("_"):
-        return None
-    stem = "".join(part.title() for part in identifiers.parts(lost.name))
-    classes = (found for role in _CLASS_ROLES for found in source_occurrences(lost.project, stem + role))
-    return next(classes, None)
 
 
 def _is_prefix(project: Project, prefix: str) -> bool:

@@ -11,7 +11,8 @@ from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role
 from looseends.consequences.history import Event
 from looseends.consequences.project import Project
-from looseends.consequences.removal import Mention, Removal, suppressed
+from looseends.consequences.removal import SHIM, Mention, Removal
+from looseends.consequences.rules import Doubt
 from looseends.consequences.subjects import code_usage, removed_declarations, vanished
 from looseends.consequences.subjects.code_usage import CodeUsage
 from looseends.consequences.subjects.name_mentions import is_noticeable, judge_mentions
@@ -21,6 +22,7 @@ from looseends.model.reasons import Reason
 from looseends.model.scan import SubjectKind
 from looseends.text import identifiers
 
+_DESCRIBES_A_SHIM = Doubt("describes_a_shim", Reason.HISTORY, "it may describe the shim that remains")
 _KINDS = (SubjectKind.ENV, SubjectKind.SYMBOL, SubjectKind.CONFIG_KEY, SubjectKind.PARAMETER)
 _SETTINGS = (SubjectKind.ENV, SubjectKind.CONFIG_KEY)
 _VARIABLE = re.compile(r"[A-Z][A-Z\d]*(?:_[A-Z\d]+)+")
@@ -42,7 +44,7 @@ def _follow(project: Project, name: str) -> list[Removal] | None:
     if code.alive and _VARIABLE.fullmatch(name) and project.packages.are_several:
         return list(_gone_from_packages(project, name)) or _follow_losses(project, name, code)
     if code.alive and not (project.thorough and identifiers.is_distinctive(name)):
-        project.negative_cache.note("names", name, proof=code.alive.evidence.path)
+        project.negative_cache.note("names", name, proof=code.alive[0].evidence.path)
         return None
     return _follow_losses(project, name, code)
 
@@ -66,7 +68,7 @@ def _follow_losses(project: Project, name: str, code: CodeUsage) -> list[Removal
         return None
     events = removed_declarations.losses_in_source(project, name)
     occurrences = _occurrences_outside_source(project, name, code) if events else []
-    if not (occurrences or code.uses or code.shims or code.messages or (code.alive and code.alive.doubt)):
+    if not (occurrences or code.uses or code.shims or code.messages or code.strays):
         return None
     if removed := _removed(project, name, events, code):
         return _removal(project, LostName(project, removed, events, code), occurrences)
@@ -76,22 +78,22 @@ def _follow_losses(project: Project, name: str, code: CodeUsage) -> list[Removal
 
 
 def _removal(project: Project, lost: LostName, occurrences: list[Occurrence]) -> list[Removal] | None:
-    code, removed, suppression = lost.code, lost.removed, lost.suppression()
-    if suppression and not project.thorough:
+    code, removed, suppressions = lost.code, lost.removed, lost.suppressions()
+    if project.rules_out(suppressions):
         # A derived spelling lives in files that do not hold the name, so it must be sought each time.
-        return [] if suppression.reason is Reason.DERIVED_NAME else None
+        return [] if any(one.reason is Reason.DERIVED_NAME for one in suppressions) else None
     mentions = list(judge_mentions(project, occurrences, removed))
     if code.shims:
         mentions = [_beside_shim(mention, code.shims[0]) for mention in mentions]
-    if not suppression or suppression.doubt:
-        in_code = [Mention(occurrence, broken=not (code.shims or suppression)) for occurrence in code.uses]
+    if all(one.doubt for one in suppressions):
+        in_code = [Mention(occurrence, broken=not (code.shims or suppressions)) for occurrence in code.uses]
         in_code += [Mention(occurrence) for occurrence in (*code.messages, *code.strays)]
-        in_code += [suppressed(occurrence, Reason.SHIM) for occurrence in code.shims]
+        in_code += [Mention(occurrence, (SHIM.at(occurrence.evidence),)) for occurrence in code.shims]
         mentions += [mention for mention in in_code if project.searches(mention.occurrence.document)]
-    if not project.thorough and all(mention.suppression and not mention.is_shim for mention in mentions):
+    if all(project.rules_out(mention.suppressions) and not mention.is_shim for mention in mentions):
         return None
     verb = "retired" if code.has_shim_declaration else "removed"
-    return [removed_declarations.removal_from(project, removed, mentions, suppression, verb)]
+    return [removed_declarations.removal_from(project, removed, mentions, suppressions, verb)]
 
 
 def _occurrences_outside_source(project: Project, name: str, code: CodeUsage) -> list[Occurrence]:
@@ -117,6 +119,5 @@ def _removed(project: Project, name: str, events: list[Event], code: CodeUsage) 
 def _beside_shim(mention: Mention, shim: Occurrence) -> Mention:
     """Suppress a comment or reference entry, which may describe a name that a shim keeps working."""
     occurrence = mention.occurrence
-    if mention.suppression is None and (occurrence.is_reference_entry or occurrence.region is Region.COMMENT):
-        return suppressed(occurrence, Reason.HISTORY, shim.evidence)
-    return mention
+    describes_it = occurrence.is_reference_entry or occurrence.region is Region.COMMENT
+    return mention.with_doubt(_DESCRIBES_A_SHIM.at(shim.evidence)) if describes_it else mention

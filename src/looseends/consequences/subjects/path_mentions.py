@@ -9,7 +9,7 @@ from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role, role_of
 from looseends.consequences.project import Project
 from looseends.consequences.removal import Mention
-from looseends.consequences.rules import Rules, first_of
+from looseends.consequences.rules import Rules, Traits
 from looseends.consequences.subjects import audience, shell
 from looseends.consequences.subjects.path_references import Form, Reference, tail_of
 from looseends.model.reasons import Reason
@@ -18,6 +18,10 @@ from looseends.text import identifiers
 _TEMPLATE_LOADS = re.compile(
     r"\b(?:src|href)=[\"']\S{0,3} ?(?:\w+ [\"'])?$|\{%-? *(?:include|extends|static) +[\"']$"
 )
+_ROOT = re.compile(
+    r"(?i)(?:workspace(?:Folder|Root)?|curdir|toxinidir|(?:project|repo)_?(?:root|dir)) ?[})]+$"
+)
+_TRANSCRIPT = re.compile(r"(?:^|/)(?:examples|transcripts)/(?!README)[^/]*$")
 _GUARDS = re.compile(r"\brm\b|\bdel\b|(?:\[|!|\btest) -[fde] +$|[eE]xists")
 _CAPTION = re.compile(r"(?:caption:|title=|filename=|^\s*(?:#|//))\W*$")
 # Every project has files with these names, so alone they say nothing about whose file is meant.
@@ -35,8 +39,8 @@ def judge(project: Project, reference: Reference, is_fresh: bool) -> Mention:
         return Mention(occurrence, broken=True)
     rules = _MODULE_RULES if reference.form is Form.MODULE else _RULES
     use = PathUse(project, occurrence, reference.path, reference.form in (Form.PATH, Form.MOVED), is_fresh)
-    moved = _MOVED_RULES.suppression(use, occurrence) if reference.form is Form.MOVED else None
-    return Mention(occurrence, first_of([rules.suppression(use, occurrence), moved]))
+    moved = _MOVED_RULES.against(use, occurrence) if reference.form is Form.MOVED else ()
+    return Mention(occurrence, (*rules.against(use, occurrence), *moved), _TRAITS.of(use))
 
 
 @dataclass(frozen=True)
@@ -73,17 +77,39 @@ class PathUse:
 _RULES: Rules[PathUse] = Rules()
 _MODULE_RULES: Rules[PathUse] = Rules()
 _MOVED_RULES: Rules[PathUse] = Rules()
+_TRAITS: Traits[PathUse] = Traits()
 
 
-@_MOVED_RULES.withhold(Reason.NAMESAKE, doubt="the line may be read from the folder where the file is now")
+@_TRAITS.trait("it stands alone on its line, as in a listing")
+def in_a_listing(use: PathUse) -> bool:
+    is_alone = not re.search(r"\w", use.occurrence.before + use.occurrence.after)
+    return is_alone and use.occurrence.region is Region.SAMPLE
+
+
+@_TRAITS.trait("it is written just as the repository had it")
+def from_the_root(use: PathUse) -> bool:
+    return use.has_folder and tail_of(use.occurrence.text) == use.path
+
+
+@_TRAITS.trait("tools keep such hidden files in their users' folders")
+def hidden_path(use: PathUse) -> bool:
+    return (
+        use.path.startswith(".") and not use.path.startswith(".github/") and use.occurrence.document.is_prose
+    )
+
+
+@_MOVED_RULES.doubt(Reason.NAMESAKE, "it may be read from the folder where the file is now")
 def may_run_from_the_new_folder(use: PathUse) -> bool:
-    """A working directory can change with the file, so only a file that nobody has touched since is sure."""
-    change = use.project.history.departures[use.path].change
-    is_untouched = use.is_fresh and use.project.history.is_untouched_since(use.occurrence.path, change)
-    return not is_untouched or _CONVENTIONAL.fullmatch(use.occurrence.text) is not None
+    """People shorten paths, and a working directory can move. Only an untouched command is beyond doubt."""
+    occurrence, history = use.occurrence, use.project.history
+    is_untouched = use.is_fresh and history.is_untouched_since(
+        occurrence.path, history.departures[use.path].change
+    )
+    is_run = not occurrence.is_written or occurrence.text.startswith("./")
+    return not (is_untouched and is_run) or _CONVENTIONAL.fullmatch(occurrence.text) is not None
 
 
-@_MOVED_RULES.withhold(Reason.NAMESAKE)
+@_MOVED_RULES.doubt(Reason.NAMESAKE, "the file works from the folder where it is now")
 def names_the_new_folder(use: PathUse) -> bool:
     """A file that also names the folder to which the path went works from there."""
     folder = (use.project.history.departures[use.path].edit.new_path or "").rpartition("/")[0]
@@ -96,7 +122,7 @@ def names_the_new_folder(use: PathUse) -> bool:
     )
 
 
-@_MODULE_RULES.withhold(Reason.NAMESAKE, doubt="the dotted name may be a logger or a key, and not the module")
+@_MODULE_RULES.doubt(Reason.NAMESAKE, "the dotted name may be a logger or a key, and not the module")
 def dotted_name_of_something_else(use: PathUse) -> bool:
     """`app.cache` may be a logger, a key or an attribute, unless it is imported or is plainly a module."""
     occurrence = use.occurrence
@@ -106,14 +132,15 @@ def dotted_name_of_something_else(use: PathUse) -> bool:
     return occurrence.code_span is None or not is_module
 
 
-@_RULES.withhold(Reason.LOOK_ALIKE, doubt="the start of the path is put together at run time")
+@_RULES.doubt(Reason.LOOK_ALIKE, "the start of the path is put together at run time")
 def end_of_a_longer_path(use: PathUse) -> bool:
     """`$HOME/conf/app.ini` is put together at run time, from somewhere else."""
     before = use.occurrence.before
-    return before.endswith(("$", "}", ")", ":", "*", ">", "\\")) and not before.endswith(("**", "<code>"))
+    is_from_the_root = before.endswith(("**", "<code>")) or _ROOT.search(before[-40:])
+    return before.endswith(("$", "}", ")", ":", "*", ">", "\\")) and not is_from_the_root
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.doubt(Reason.NAMESAKE, "it may be a route or a module, and not the path")
 def route_or_module(use: PathUse) -> bool:
     """Without an extension, `/api/users` is as likely a route, and `lib/view` may now be `lib/view.js`."""
     suffixes = () if use.is_file and use.occurrence.document.is_setup else ("js", "ts", "py", "rs", "md")
@@ -121,7 +148,7 @@ def route_or_module(use: PathUse) -> bool:
     return became_a_file or (not use.is_file and (not use.is_exact or use.occurrence.text.startswith("/")))
 
 
-@_RULES.withhold(Reason.LOOK_ALIKE)
+@_RULES.doubt(Reason.LOOK_ALIKE, "it reads as an ordinary word")
 def word_in_a_sentence(use: PathUse) -> bool:
     """Between two plain words, `commands` is a word, whatever folder once stood beside the file."""
     occurrence = use.occurrence
@@ -130,7 +157,7 @@ def word_in_a_sentence(use: PathUse) -> bool:
     return is_word and bool(is_in_prose)
 
 
-@_RULES.withhold(Reason.NAMESAKE, doubt="it may be the reader's own folder")
+@_RULES.doubt(Reason.NAMESAKE, "it may be the reader's own folder")
 def folder_in_the_readers_project(use: PathUse) -> bool:
     """To a user, `src/css` is their own, even if the site that holds the page once had one."""
     is_from_the_root = use.path == tail_of(use.occurrence.text) or use.occurrence.text.startswith(".")
@@ -138,14 +165,20 @@ def folder_in_the_readers_project(use: PathUse) -> bool:
     return is_for_users and not use.is_file and not is_from_the_root
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.doubt(Reason.NAMESAKE, "it is an exported name, and not the file")
 def exported_name(use: PathUse) -> bool:
     """In `"./parse": "./lib/parse.js"`, the key is what users import, and only the value is a file."""
     occurrence = use.occurrence
     return occurrence.document.name == "package.json" and occurrence.after.startswith('":')
 
 
-@_RULES.withhold(Reason.NAMESAKE, doubt="the path may be in another folder at run time")
+@_RULES.doubt(Reason.HISTORY, "a list of redirects has to name the old path")
+def in_a_list_of_redirects(use: PathUse) -> bool:
+    """Old addresses are kept working on purpose."""
+    return "redirect" in use.occurrence.document.name.lower()
+
+
+@_RULES.doubt(Reason.NAMESAKE, "the path may be in another folder at run time")
 def opened_at_run_time(use: PathUse) -> bool:
     """A path in running code is usually in the user's folders, unless a template loads it."""
     occurrence, document = use.occurrence, use.occurrence.document
@@ -155,7 +188,7 @@ def opened_at_run_time(use: PathUse) -> bool:
     return document.role is Role.TEST or not is_loaded
 
 
-@_RULES.withhold(Reason.NAMESAKE)
+@_RULES.doubt(Reason.NAMESAKE, "the line does not need the path to exist")
 def allowed_to_be_absent(use: PathUse) -> bool:
     """A script that removes or tests for a path, or a stock entry in an ignore list, does not need it."""
     occurrence, document = use.occurrence, use.occurrence.document
@@ -165,14 +198,14 @@ def allowed_to_be_absent(use: PathUse) -> bool:
     return is_stock_entry or _GUARDS.search(occurrence.before) is not None
 
 
-@_RULES.withhold(Reason.NAMESAKE, doubt="the path is relative to a folder that the file does not state")
+@_RULES.doubt(Reason.NAMESAKE, "the path is relative to a folder that the file does not state")
 def relative_to_another_folder(use: PathUse) -> bool:
     """In a config file that has long worked, a path that only ends like the deleted one is another."""
     is_plain = use.is_fresh and use.is_file and not _CONVENTIONAL.fullmatch(use.occurrence.text)
     return use.occurrence.is_live_setup and not (use.is_exact or is_plain)
 
 
-@_RULES.withhold(Reason.NAMESAKE, doubt="the path may be only an example")
+@_RULES.doubt(Reason.NAMESAKE, "the path may be only an example")
 def offered_as_an_example(use: PathUse) -> bool:
     """After "for example" or "create", a path is one that the reader will have."""
     occurrence = use.occurrence
@@ -182,29 +215,26 @@ def offered_as_an_example(use: PathUse) -> bool:
     return cues.found("example", occurrence.before[-50:]) or cues.found("creation", introduction)
 
 
-@_RULES.withhold(Reason.NAMESAKE, doubt="the path may be only a program's output")
+@_RULES.doubt(Reason.NAMESAKE, "the path may be only a program's output")
 def printed_by_a_program(use: PathUse) -> bool:
-    """In a sample session, what follows no prompt is output, and its paths only illustrate."""
-    occurrence = use.occurrence
-    sample = occurrence.document.span_at(occurrence.start)
-    if sample is None or sample.region is not Region.SAMPLE or occurrence.before.lstrip().startswith("$ "):
-        return False
-    is_continued = occurrence.document.lines[occurrence.index - 1].endswith("\\")
-    above = occurrence.document.text[sample.start : occurrence.start]
-    return not is_continued and re.search(r"(?m)^ *\$ ", above) is not None
-
-
-@_RULES.withhold(Reason.NAMESAKE)
-def shown_as_an_illustration(use: PathUse) -> bool:
-    """Paths in a stack trace or an example transcript record one run, and need not exist today."""
+    """A stack trace, a transcript, and what follows no prompt in a sample session record one run."""
     occurrence, document = use.occurrence, use.occurrence.document
     if occurrence.follows(r"(?:\bat |File \")$") and occurrence.precedes(r'(?::|", line )\d'):
         return True
-    is_prose = document.is_prose and not occurrence.code_span and occurrence.region is not Region.SAMPLE
-    return is_prose and bool(re.search(r"(?:^|/)(?:examples|transcripts)/(?!README)[^/]*$", document.path))
+    sample = document.span_at(occurrence.start)
+    if sample is None or sample.region is not Region.SAMPLE:
+        return (
+            document.is_prose and not occurrence.code_span and _TRANSCRIPT.search(document.path) is not None
+        )
+    is_typed = occurrence.before.lstrip().startswith("$ ") or document.lines[occurrence.index - 1].endswith(
+        "\\"
+    )
+    return (
+        not is_typed and re.search(r"(?m)^ *\$ ", document.text[sample.start : occurrence.start]) is not None
+    )
 
 
-@_RULES.withhold(Reason.NAMESAKE, doubt="it may be the reader's own file")
+@_RULES.doubt(Reason.NAMESAKE, "it may be the reader's own file")
 def handed_to_our_program(use: PathUse) -> bool:
     """Users run the project's program on their own files."""
     occurrence = use.occurrence
@@ -214,7 +244,7 @@ def handed_to_our_program(use: PathUse) -> bool:
     return not use.project.identity.commands.isdisjoint(shell.programs_before(occurrence)[:2])
 
 
-@_RULES.withhold(Reason.NAMESAKE, doubt="it may be the reader's own file")
+@_RULES.doubt(Reason.NAMESAKE, "it may be the reader's own file")
 def common_file_name(use: PathUse) -> bool:
     """A bare name such as `setup.py` is the reader's own file, unless the page is for contributors."""
     if not use.occurrence.is_written:
@@ -229,7 +259,7 @@ def common_file_name(use: PathUse) -> bool:
     return not (use.has_folder or is_ours or is_ours_by_place or use.is_unmistakable)
 
 
-@_RULES.withhold(Reason.NAMESAKE, doubt="the page may have the reader write this file")
+@_RULES.doubt(Reason.NAMESAKE, "the page may have the reader write this file")
 def written_by_the_reader(use: PathUse) -> Occurrence | None:
     """A tutorial that gives a file's content under its name, or says to create it, means the reader's."""
     if not use.occurrence.is_written or audience.is_for_contributors(use.occurrence):

@@ -24,7 +24,7 @@ _LINK = re.compile(
 _SCRIPT_IMPORT = re.compile(r"(?:from|require\(|import\(?) ?[\"']$")
 _SCRIPT_SUFFIXES = ("js", "ts", "jsx", "tsx", "json", "mjs", "cjs", "d.ts")
 _IN_EXAMPLE = re.compile(r"(?:^|/)(?:examples?|samples?|fixtures?|testdata|tests?/[^/]+)/")
-_BUILT_FROM = {".html": (".md", ".rst"), ".css": (".scss", ".sass", ".less")}
+_BUILT_FROM = {".html": (".md", ".rst", ".yml"), ".css": (".scss", ".sass", ".less")}
 _TEMPLATES = (".example", ".sample", ".in", ".template", ".dist", ".j2")
 
 
@@ -147,8 +147,10 @@ class References:
             return self._read_script_import(occurrence)
         token, document = unquote(occurrence.text), occurrence.document
         paths = [_join(base, token) for base in (document.folder, "")]
-        is_run = occurrence.is_live_setup or (token.startswith("./") and occurrence.is_written)
-        if not is_run or any(map(self._tree.exists, paths)) or self._is_made_from_a_sibling(token):
+        is_spelled_out = occurrence.is_written and ("/" in token or paths[0] in self._files_gone)
+        if not (occurrence.is_live_setup or is_spelled_out) or occurrence.precedes(r"`*\]\("):
+            return None
+        if any(map(self._tree.exists, paths)) or self._is_made_from_a_sibling(token):
             return None
         return next(
             (Reference(occurrence, path, Form.MOVED) for path in paths if path in self._files_gone), None
@@ -234,7 +236,8 @@ def _is_link(occurrence: Occurrence) -> bool:
 
 
 def _is_whole(occurrence: Occurrence) -> bool:
-    return not _PLAIN.match(occurrence.before[-1:]) and not _CONTINUES.match(occurrence.after)
+    is_glob = occurrence.text.endswith("/") and occurrence.text.count("/") > 1 and occurrence.precedes(r"\*")
+    return not _PLAIN.match(occurrence.before[-1:]) and (is_glob or not _CONTINUES.match(occurrence.after))
 
 
 def _join(folder: str, path: str) -> str:

@@ -3,18 +3,22 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 from looseends.consequences.files.document import Occurrence
 from looseends.consequences.files.tree import folders_of
 from looseends.consequences.history import Event
 from looseends.consequences.project import Project
-from looseends.consequences.removal import Mention, Removal, suppressed, worth_confirming
+from looseends.consequences.removal import Mention, Removal, worth_confirming
+from looseends.consequences.rules import Doubt, distinct
 from looseends.consequences.subjects import code_usage, path_mentions
 from looseends.consequences.subjects.path_references import Form, Reference, References
 from looseends.model.reasons import Reason
 from looseends.model.scan import Subject, SubjectKind, Suppression
 
+_WRITTEN = Doubt("written_by_a_command", Reason.GENERATED, "a command writes to that path")
+_NAMED_BY_CODE = Doubt(
+    "named_by_code", Reason.NAMESAKE, "the code uses a file of that name in its users' folders"
+)
 _MOVES_FOLLOWED = 20
 _WRITES = re.compile(
     r"(?:[^-=>]>>?| -o| --out\S*|\b(?:touch|mkdir(?: -p)?|tee|(?:cp|mv|ln|COPY)(?: \S+)+)) +[\"']?$"
@@ -44,18 +48,10 @@ def find(project: Project) -> Iterator[Removal]:
             statement=_statement(thing, target, was_moved=not is_folder and bool(gone[path].edit.new_path)),
             mentions=mentions,
             replacement=target,
-            suppression=_ignored(project, path, is_folder, was_moved=is_fresh and bool(target))
-            or _written_by_a_command(found[path]),
+            suppressions=distinct(
+                [project.ignores.suppression(path, is_folder), _written_by_a_command(found[path])]
+            ),
         )
-
-
-def _ignored(project: Project, path: str, is_folder: bool, was_moved: bool) -> Suppression | None:
-    found = project.ignores.suppression(path, is_folder)
-    return (
-        replace(found, doubt="git ignores the old path, so it may be built now")
-        if found and was_moved
-        else found
-    )
 
 
 def _statement(thing: str, target: str | None, was_moved: bool) -> str:
@@ -67,13 +63,13 @@ def _statement(thing: str, target: str | None, was_moved: bool) -> str:
 def _written_by_a_command(references: list[Reference]) -> Suppression | None:
     for occurrence in (reference.occurrence for reference in references if reference.form is Form.PATH):
         if not occurrence.document.historical and _WRITES.search(occurrence.before[-200:]):
-            return Suppression(Reason.GENERATED, occurrence.evidence)
+            return _WRITTEN.at(occurrence.evidence)
     return None
 
 
 def _named_by_code(project: Project, path: str, mentions: list[Mention]) -> Occurrence | None:
     """Return a string in the source with the file's name: the code then uses it in its users' folders."""
-    admitted = {mention.line for mention in mentions if not mention.suppression}
+    admitted = {mention.line for mention in mentions if not mention.suppressions}
     name = path.rpartition("/")[2]
     for occurrence in code_usage.source_occurrences(project, name) if "." in name else ():
         starts = occurrence.before.endswith(("'", '"', path.removesuffix(name) or "/"))
@@ -86,7 +82,7 @@ def _named_by_code(project: Project, path: str, mentions: list[Mention]) -> Occu
 def _unless_it_must_resolve(mention: Mention, user: Occurrence) -> Mention:
     document = mention.occurrence.document
     must_resolve = mention.broken or (document.is_setup and document.suffix != "json")
-    return mention if must_resolve else suppressed(mention.occurrence, Reason.NAMESAKE, user.evidence)
+    return mention if must_resolve else mention.with_doubt(_NAMED_BY_CODE.at(user.evidence))
 
 
 def _gone(project: Project) -> dict[str, Event]:

@@ -1,5 +1,7 @@
 """Confirming that a name from the prefilter was declared before a change and not after it."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -11,6 +13,7 @@ from looseends.consequences.files.roles import Role, role_of
 from looseends.consequences.history import Event
 from looseends.consequences.project import Project
 from looseends.consequences.removal import Mention, Removal
+from looseends.consequences.rules import Traits
 from looseends.model.scan import Subject, SubjectKind, Suppression
 from looseends.text import identifiers
 
@@ -31,6 +34,14 @@ class RemovedDeclaration:
     declaration: Declaration
     owners: frozenset[str]
     """Each class or function that lost the name in this change."""
+
+
+_TRAITS: Traits[RemovedDeclaration] = Traits()
+
+
+@_TRAITS.trait("it was a member, and another type may have it")
+def was_a_member(removed: RemovedDeclaration) -> bool:
+    return removed.declaration.kind is SubjectKind.SYMBOL and bool(removed.declaration.scope)
 
 
 def losses_in_source(project: Project, *terms: str) -> list[Event]:
@@ -67,7 +78,7 @@ def removal_from(
     project: Project,
     removed: RemovedDeclaration,
     mentions: Sequence[Mention],
-    suppression: Suppression | None = None,
+    suppressions: tuple[Suppression, ...] = (),
     verb: str = "removed",
 ) -> Removal:
     name, kind, scope, *_ = removed.declaration
@@ -82,11 +93,35 @@ def removal_from(
         mentions=mentions,
         declaration=removed.document.evidence(removed.declaration.first),
         replacement=replacement,
-        suppression=suppression,
+        suppressions=suppressions,
+        traits=_TRAITS.of(removed),
     )
 
 
 def replacement_for(project: Project, removed: RemovedDeclaration) -> str | None:
+    return _declared_instead(project, removed) or _written_instead(project, removed)
+
+
+def _written_instead(project: Project, removed: RemovedDeclaration) -> str | None:
+    """Return the new name that the commit put in the old one's place on lines that are otherwise the same."""
+    name, change = removed.declaration.name.lstrip("-"), removed.event.change
+    if removed.declaration.kind is SubjectKind.DEPENDENCY:
+        return None
+    losses = (event for event in project.history.losses.get(name, ()) if event.change is change)
+    votes = Counter[str]()
+    for event in islice(losses, _CHANGES_TRIED):
+        before, after = project.before(event), project.after(event)
+        for use in before.find(name)[:_CHANGES_TRIED] if before and after else ():
+            if before and after and len(identifiers.words(use.line)) > 2:
+                line = rf"(?m)^[ \t]*{re.escape(use.before.lstrip())}([\w-]+){re.escape(use.after)}$"
+                votes.update({new for new in re.findall(line, after.text) if not before.find(new)})
+    (new, count), *others = votes.most_common(2) or [("", 0)]
+    if count < 2 or others or not project.tree.holding(new):
+        return None
+    return removed.declaration.name.removesuffix(name) + new
+
+
+def _declared_instead(project: Project, removed: RemovedDeclaration) -> str | None:
     """Return the one new name that took the old one's place: alike in name, or the same in all but name."""
     old, before, after = removed.declaration, removed.document, project.after(removed.event)
     if after is None:

@@ -8,9 +8,9 @@ from functools import partial
 from looseends.consequences.files.document import Occurrence
 from looseends.consequences.project import Project
 from looseends.consequences.removal import Mention, Removal
+from looseends.consequences.rules import distinct
 from looseends.consequences.subjects import common_names, derived_options, shell
 from looseends.consequences.subjects.removed_declarations import last_removed, losses_in_source, removal_from
-from looseends.model.reasons import Reason
 from looseends.model.scan import Subject, SubjectKind, Suppression
 from looseends.text import identifiers
 
@@ -32,10 +32,10 @@ def find(project: Project) -> Iterator[Removal]:
             continue
         events = losses_in_source(project, name, name.replace("-", "_"), name.rpartition(":")[2])
         mentions = _mentions(project, invocations[name]) if events else []
-        alive_at = _still_declared(project, name) if mentions else None
-        is_worth_it = mentions and (project.thorough or not alive_at)
+        alive = distinct([_still_declared(project, name)] if mentions else [])
+        is_worth_it = mentions and not project.rules_out(alive)
         if is_worth_it and (removed := last_removed(project, events, name, [SubjectKind.SUBCOMMAND])):
-            yield removal_from(project, removed, mentions, alive_at)
+            yield removal_from(project, removed, mentions, alive)
         elif name not in files:
             project.negative_cache.note("subcommands", name)
 
@@ -92,4 +92,4 @@ def _still_declared(project: Project, name: str) -> Suppression | None:
             if alive_at := derived_options.declaration_in(project, document, name, SubjectKind.SUBCOMMAND):
                 return alive_at
     occurrence = next(derived_options.quoted(project, name), None) or derived_options.field_for(project, name)
-    return Suppression(Reason.DERIVED_NAME, occurrence.evidence) if occurrence else None
+    return derived_options.DERIVED.at(occurrence.evidence) if occurrence else None

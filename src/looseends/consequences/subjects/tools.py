@@ -9,10 +9,16 @@ from looseends.consequences.files.document import Occurrence
 from looseends.consequences.files.lexer import Region
 from looseends.consequences.files.roles import Role
 from looseends.consequences.project import Project
-from looseends.consequences.removal import Removal, mention_if
+from looseends.consequences.removal import Removal, doubted_unless
+from looseends.consequences.rules import Doubt, distinct
 from looseends.consequences.subjects import audience, shell
 from looseends.model.reasons import Reason
 from looseends.model.scan import Evidence, Subject, SubjectKind, Suppression
+
+_ONLY_NAMED = Doubt(
+    "tool_only_named", Reason.NAMESAKE, "nothing here says that the project itself uses the tool"
+)
+_STILL_RUN = Doubt("tool_still_configured", Reason.RETURNED, "CI or config still names the tool")
 
 
 class Tool(NamedTuple):
@@ -58,9 +64,9 @@ def find(project: Project) -> Iterator[Removal]:
             subject=Subject(tool.name, SubjectKind.TOOL),
             cause=project.history.departures[config],
             statement=f"dropped {tool.name} by deleting `{config}`",
-            mentions=[mention_if(_relies(project, tool, one), one, Reason.NAMESAKE) for one in occurrences],
+            mentions=[doubted_unless(_relies(project, tool, one), one, _ONLY_NAMED) for one in occurrences],
             declaration=Evidence("", config),
-            suppression=_still_declared(project, tool, occurrences),
+            suppressions=distinct([_still_declared(project, tool, occurrences)]),
         )
 
 
@@ -72,12 +78,14 @@ def _still_declared(project: Project, tool: Tool, occurrences: list[Occurrence])
     for occurrence in occurrences if not tool.is_service else ():
         is_config = occurrence.role in (Role.CI, Role.CONFIG) and "ignore" not in occurrence.document.name
         if is_config and not occurrence.is_written:
-            return Suppression(Reason.RETURNED, occurrence.evidence)
+            return _STILL_RUN.at(occurrence.evidence)
     return None
 
 
 def _relies(project: Project, tool: Tool, occurrence: Occurrence) -> bool:
     if not occurrence.document.is_prose or (occurrence.before.endswith(("/", "-")) and not tool.is_service):
+        return False
+    if audience.is_a_guide_to(occurrence):
         return False
     if not tool.is_service:
         runs_it = shell.starts_command(occurrence) and not occurrence.after.startswith((".", "-"))

@@ -7,13 +7,15 @@ from looseends.consequences.files.document import Occurrence
 from looseends.consequences.files.lexer import Region
 from looseends.consequences.history import Event
 from looseends.consequences.project import Project
-from looseends.consequences.removal import Removal, mention_if
+from looseends.consequences.removal import Removal, doubted_unless
+from looseends.consequences.rules import Doubt
 from looseends.consequences.subjects import code_usage, common_names, resolution
 from looseends.model.reasons import Reason
 from looseends.model.scan import Basis, Subject, SubjectKind
 from looseends.text import identifiers
 
 _DEFINER = r"\b(?:def\w*|class|function|func?|fn|sub|struct|enum|trait|type|object|const|let|val|var) +$"
+_NOT_OURS = Doubt("never_coined", Reason.LOOK_ALIKE, "nothing shows that the project made the name up")
 _QUOTES = "\"'`"
 
 
@@ -30,7 +32,7 @@ def removals(
         cause=event,
         statement=f"removed the last use of `{name}`",
         mentions=[
-            mention_if(coined is not None and _names_it(one, coined), one, Reason.LOOK_ALIKE)
+            doubted_unless(coined is not None and _names_it(one, coined), one, _NOT_OURS)
             for one in occurrences
             if one.is_written or coined
         ],

@@ -27,7 +27,8 @@ _RELEASE_HEADING = re.compile(
 _STRUCK = re.compile(r"\s*- \[[xX]\]|.*~~.+~~")
 _ARROW = re.compile(r"[`'\"*)\s]{0,6}(?:→|-+>|⇒)")
 _DISABLED_CODE = re.compile(
-    r"\s*(?:// .*[;{}]|// +(?:\S+ ){0,3}\w+::\S+\(.*\)"
+    r"\s*(?://\s.*[;{}]|//\s+(?:import .*[\"']|[\w., ]+ :?= .+|\w+\s.*`\w+:\".*`|\w+\??: [\w.<>]+,)"
+    r"|// +(?:\S+ ){0,3}\w+::\S+\(.*\)"
     r"|#\s+(?:[\w.]+\(.*\)|[\w.]+ = .+|(?:def|class|if|elif|for|while|with) .*[(.].*:))\s*"
 )
 _IDENTIFIERS = re.compile(r"``.+?``|`[^`]+`|https?://\S+|\S+[/_-]\w\S*|--\S+")
@@ -36,14 +37,15 @@ _ITEM = re.compile(r"[\s#/*]*?(?:[-*+] |\d+\. |\|)")
 
 def tells_history(
     occurrence: Occurrence, replacement: str | None, keeps: Sequence[KeepRule], by_section: bool = False
-) -> Suppression | None:
+) -> Iterator[Suppression]:
     """With `by_section`, only a whole section about the past counts, and not the wording nearby."""
     # A keep's own lines are left out, or their wording would still suppress after the keep expires.
     kept = {index for rule in keeps if rule.path == occurrence.path for index in rule.stated_on}
     near = [index for index in _neighbourhood(occurrence) if index not in kept]
     passage = Passage(occurrence, replacement, near)
-    by_wording = None if by_section else _WORDING.suppression(passage, occurrence)
-    return by_wording or _SECTIONS.suppression(passage, occurrence)
+    if not by_section:
+        yield from _WORDING.against(passage, occurrence)
+    yield from _SECTIONS.against(passage, occurrence)
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ _WORDING: Rules[Passage] = Rules()
 _SECTIONS: Rules[Passage] = Rules()
 
 
-@_WORDING.withhold(Reason.HISTORY, doubt="the words around it may tell of the past")
+@_WORDING.doubt(Reason.HISTORY, "the words around it may tell of the past")
 def removal_word_nearby(passage: Passage) -> Occurrence | None:
     """Within two lines of "removed" or "no longer", a name is described as gone, not recommended."""
     occurrence, document = passage.occurrence, passage.occurrence.document
@@ -71,7 +73,7 @@ def removal_word_nearby(passage: Passage) -> Occurrence | None:
     return None
 
 
-@_WORDING.withhold(Reason.HISTORY)
+@_WORDING.doubt(Reason.HISTORY, "it is labelled as the old way, or as done")
 def labelled_as_the_old_way(passage: Passage) -> Occurrence | None:
     """A sample under "Before", a ticked task and struck text all describe the past."""
     document = passage.occurrence.document
@@ -82,7 +84,7 @@ def labelled_as_the_old_way(passage: Passage) -> Occurrence | None:
     return None
 
 
-@_WORDING.withhold(Reason.HISTORY)
+@_WORDING.doubt(Reason.HISTORY, "it is named as a contrast")
 def contrasted(passage: Passage) -> bool:
     """After "instead of", before an arrow, or beside its replacement, the old name is only a contrast."""
     occurrence, replacement = passage.occurrence, passage.replacement
@@ -94,7 +96,7 @@ def contrasted(passage: Passage) -> bool:
     return bool(is_paired or points_on or _contrast().search(occurrence.before[-60:]))
 
 
-@_WORDING.withhold(Reason.HISTORY)
+@_WORDING.doubt(Reason.HISTORY, "it is in code that was commented out")
 def commented_out(passage: Passage) -> bool:
     """Code that was switched off is a record of what used to run."""
     occurrence, document = passage.occurrence, passage.occurrence.document
@@ -106,7 +108,7 @@ def commented_out(passage: Passage) -> bool:
     return bool(_DISABLED_CODE.fullmatch(line)) or (is_bare_block and line.endswith(tuple(";{}(,")))
 
 
-@_SECTIONS.withhold(Reason.HISTORY)
+@_SECTIONS.doubt(Reason.HISTORY, "it is in a note on a past release")
 def in_a_version_note(passage: Passage) -> Occurrence | None:
     """A note such as `versionchanged` describes a past release, unless it links to what was added."""
     occurrence, document = passage.occurrence, passage.occurrence.document
@@ -119,7 +121,7 @@ def in_a_version_note(passage: Passage) -> Occurrence | None:
     return document.occurrence_on(note) if is_inside else None
 
 
-@_SECTIONS.withhold(Reason.HISTORY)
+@_SECTIONS.doubt(Reason.HISTORY, "its heading is about the past")
 def under_a_historical_heading(passage: Passage) -> Occurrence | None:
     """All that stands under "Upgrading", or under a release's number, is about that time."""
     occurrence = passage.occurrence
@@ -130,7 +132,7 @@ def under_a_historical_heading(passage: Passage) -> Occurrence | None:
     return None
 
 
-@_SECTIONS.withhold(Reason.HISTORY)
+@_SECTIONS.doubt(Reason.HISTORY, "the page calls itself a record, or out of date")
 def under_a_banner(passage: Passage) -> Occurrence | None:
     """A page that opens by calling itself outdated, or by giving its status, is a record."""
     document = passage.occurrence.document

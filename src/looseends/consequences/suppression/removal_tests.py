@@ -16,17 +16,17 @@ _TEST_START = re.compile(
 _RULES: Rules[Occurrence] = Rules()
 
 
-def tests_removal(occurrence: Occurrence) -> Suppression | None:
-    return _RULES.suppression(occurrence, occurrence) if occurrence.role is Role.TEST else None
+def tests_removal(occurrence: Occurrence) -> tuple[Suppression, ...]:
+    return tuple(_RULES.against(occurrence, occurrence)) if occurrence.role is Role.TEST else ()
 
 
-@_RULES.withhold(Reason.REMOVAL_TEST)
+@_RULES.doubt(Reason.REMOVAL_TEST, "the file tests old behaviour")
 def file_for_old_behaviour(occurrence: Occurrence) -> bool:
     """`test_deprecations.py` is meant to use old names."""
     return cues.found("removal_test_file", occurrence.path.replace("_", " "))
 
 
-@_RULES.withhold(Reason.REMOVAL_TEST)
+@_RULES.doubt(Reason.REMOVAL_TEST, "the test expects a failure or a warning")
 def expects_failure(occurrence: Occurrence) -> Occurrence | None:
     """A test that expects an error, a warning or an absence is checking the removal."""
     lines = occurrence.document.lines

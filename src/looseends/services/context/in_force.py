@@ -12,7 +12,7 @@ from looseends.delivery.expiry import has_aged
 from looseends.model.context import Citation, ContextItem
 from looseends.model.decisions import Decision, RecordedKeep, Status
 from looseends.model.saved_scan import SavedFinding, SavedScan
-from looseends.services.decisions.keeps import dismissals_in, keeps_in
+from looseends.services.decisions.keeps import dismissals_in, findings_of, keeps_in
 from looseends.services.scan.last_scan import last_scan_of
 from looseends.services.tasks.task_list import tasks_in
 from looseends.services.workspace import Workspace
@@ -109,7 +109,7 @@ class InForce:
     @cached_property
     def _dismissed(self) -> set[tuple[str | None, str]]:
         dismissals = dismissals_in(self._workspace.log)
-        return {(one.text("loop"), path) for one in dismissals for path in one.texts("paths")}
+        return {(id_, path) for one in dismissals for id_ in findings_of(one) for path in one.texts("paths")}
 
     def _decided(self) -> Iterator[ContextItem]:
         if not self._accepted:

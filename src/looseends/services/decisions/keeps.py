@@ -52,6 +52,7 @@ def dismiss(workspace: Workspace, finding: Finding, paths: Sequence[str], reason
     expected = asdict(finding.expected)
     fields = {"loop": finding.id, "subject": finding.subject, "line": places[0].line, "reason": reason}
     fields |= {key: expected[key] for key in expected if key in ("source", "basis", "observed_at")}
+    fields |= {"parts": [part.id for part in finding.parts]} if finding.parts else {}
     paths = list(dict.fromkeys(place.path for place in places))
     event = new_event("dismissal", fresh_id(), is_private=False, paths=paths, **fields)
     return workspace.log.append([event])[0].item
@@ -63,6 +64,11 @@ def keeps_in(log: Log) -> list[RecordedKeep]:
 
 def dismissals_in(log: Log) -> list[Event]:
     return _in_force(log, "dismissal")
+
+
+def findings_of(dismissal: Event) -> tuple[str, ...]:
+    """Return the ids of the findings that a dismissal is about."""
+    return dismissal.texts("parts") or (dismissal.text("loop") or "",)
 
 
 def is_dropped(item_events: ItemEvents) -> bool:

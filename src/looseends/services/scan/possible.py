@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from looseends.model.scan import Place, PossibleFinding, Rejection
+from looseends.model.scan import Place, PossibleFinding, Rejection, singles_of
 
 _MOST_FINDINGS = 5
 _MOST_PLACES = 10
@@ -15,7 +15,7 @@ def capped(ranked: Sequence[PossibleFinding]) -> tuple[PossibleFinding, ...]:
 
 
 def count_withheld(rejected: Iterable[Rejection], shown: Iterable[PossibleFinding]) -> int:
-    told = {(one.id, place) for one in shown for place in one.current}
+    told = {(part.id, place) for one in shown for part in singles_of([one]) for place in one.current}
     return len({(one.id, place) for one in rejected for place in one.current} - told)
 
 

@@ -7,7 +7,7 @@ from looseends.git.snapshot import Snapshot
 from looseends.model.decisions import Dismissal, Rulings
 from looseends.model.events import Event
 from looseends.model.scan import Evidence, Standpoint
-from looseends.services.decisions.keeps import dismissals_in, keeps_in
+from looseends.services.decisions.keeps import dismissals_in, findings_of, keeps_in
 from looseends.services.decisions.records import records_in
 from looseends.services.files import Files, relative_places
 from looseends.services.workspace import has_events, log_of
@@ -44,4 +44,4 @@ def rulings_for(
 def _dismissal(event: Event) -> Dismissal:
     reason = f": {event.text('reason')}" if event.text("reason") else ""
     evidence = Evidence(f"marked wrong by {event.text('by')} on {event.recorded[:10]} ({event.item}){reason}")
-    return Dismissal(event.item, event.text("loop") or "", event.texts("paths"), evidence)
+    return Dismissal(event.item, findings_of(event), event.texts("paths"), evidence)

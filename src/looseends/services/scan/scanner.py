@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING
 
 from looseends.consequences.candidate_set import CandidateSet
 from looseends.consequences.files.tree import Tree
-from looseends.consequences.gate import gate_named
+from looseends.consequences.gate import Gate, gate_named
+from looseends.consequences.gathering import gathered
 from looseends.consequences.history import ProgressCallback, Work, read_history
 from looseends.consequences.identity import Identity
 from looseends.consequences.keeps.discovery import discover_keeps
@@ -25,7 +26,7 @@ from looseends.git import snapshot
 from looseends.git.repository import Commit, Repository
 from looseends.git.snapshot import Snapshot
 from looseends.model.decisions import Rulings, Status
-from looseends.model.scan import Finding, KeepKind, PossibleFinding, Report, Standpoint
+from looseends.model.scan import Finding, KeepKind, PossibleFinding, Report, Standpoint, singles_of
 from looseends.model.settings import ScanSettings
 from looseends.services.scan.last_scan import save_scan
 from looseends.services.scan.possible import capped, count_withheld
@@ -90,7 +91,7 @@ def record_baseline(
         if not view.standpoint.working_tree:
             raise LooseEndsError("a bare repository has no place for a baseline; run this in a checkout")
         report = view.scan(baseline=False, on_progress=on_progress)
-        write_baseline(view.repository.root, view.settings.baseline, report.loops)
+        write_baseline(view.repository.root, view.settings.baseline, singles_of(report.loops))
         return report
 
 
@@ -124,13 +125,13 @@ class View:
         known = parse_baseline(self.files.read(name) if baseline else None, name)
         wants_possible = possible or base is not None
         thorough = explain or wants_possible or not chosen.enforces_everything
-        project = self.project(base, thorough, on_progress, records)
+        project = self.project(base, chosen, thorough, on_progress, records)
         folders = tuple(f"{path}/".lstrip("/") for path in within or [""])
         results = CandidateSet(project).judge(
-            chosen, self.standpoint.date, lambda path: f"{path}/".startswith(folders)
+            chosen, self.standpoint.date, lambda path: f"{path}/".startswith(folders), explain
         )
-        in_doubt = [finding for finding in results.possible if not known.holds(finding)]
-        shown = tuple(in_doubt) if possible else capped(in_doubt) if wants_possible else ()
+        in_doubt = gathered(finding for finding in results.possible if not known.holds(finding))
+        shown = in_doubt if possible else capped(in_doubt) if wants_possible else ()
         findings = tuple(finding for finding in results.findings if not known.holds(finding))
         is_of_today = self.standpoint.working_tree and self.standpoint.date == date.today()
         if is_of_today and baseline and base is None and gate is None and not within:
@@ -138,7 +139,7 @@ class View:
         return Report(
             gate=chosen.name,
             standpoint=self.standpoint,
-            loops=findings,
+            loops=gathered(findings),
             rejected=results.rejected if explain else None,
             baselined=tuple(filter(known.holds, results.findings)),
             max_open=self.settings.max_open,
@@ -178,6 +179,7 @@ class View:
             identity=Identity(tree, self.settings),
             keeps=keeps,
             negative_cache=NegativeCache(tree, history, (), enabled=False),
+            gate=gate,
             thorough=True,
             checks_a_change=True,
             rulings=rulings,
@@ -192,6 +194,7 @@ class View:
     def project(
         self,
         base: str | None,
+        gate: Gate,
         thorough: bool,
         on_progress: ProgressCallback | None = None,
         records: Sequence[str] = (),
@@ -207,7 +210,7 @@ class View:
             tree, rulings, keeps = self._read_tree(records, PERSON, with_claims=True)
             identity = Identity(tree, self.settings)
             shim_keeps = [rule.summary() for rule in keeps if rule.makes_shims]
-            context = (self.settings, identity.summary(), shim_keeps)
+            context = (gate.name, self.settings, identity.summary(), shim_keeps)
         uncommitted = snapshot.compare(self.head, self.files) if self.standpoint.working_tree else []
         merged_in = None if since is None else snapshot.of_commit(repository, since)
         work = Work(tip, commits.result(), uncommitted, self.standpoint.date, merged_in)
@@ -222,6 +225,7 @@ class View:
             keeps=keeps,
             negative_cache=negative_cache,
             on_progress=advance,
+            gate=gate,
             thorough=thorough,
             checks_a_change=base is not None,
             rulings=rulings,

@@ -31,7 +31,7 @@ _HTML_ID = re.compile(
     r"""<[a-zA-Z][^<>]{0,200}?\b(?:id|name)=["']?([^\s"'<>]+)|\{:?\s*#([\w.:-]+)[^{}\n]*\}"""
 )
 _INLINE_MARKUP = re.compile(
-    r"!\[[^\]]*\]\([^)]*\)|\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])|(`[^`]*`)|</?[a-zA-Z][^<>]*>"
+    r"!\[[^\]]*\]\([^)]*\)|\[([^\]]*)\](?:\([^)]*\)|\[(?!,)[^\]]*\])|(`[^`]*`)|</?[a-zA-Z][^<>]*>"
 )
 _EMPHASIS = re.compile(r"(?<!\w)(_{1,2})(?=\S)(.+?)\1(?!\w)")
 # A page that includes another, or has its headings generated, offers anchors that it does not spell out.

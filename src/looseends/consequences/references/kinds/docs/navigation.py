@@ -24,8 +24,14 @@ class Navigation(FileKind):
             wanted = list(_wanted(entry))
             page = next(filter(None, map(self._departed.get, wanted)), None)
             if page and not any(one in self._present for one in wanted) and not self._is_claimed(entry):
-                doubt = "the page may now be generated" if self.project.ignores.suppression(page) else None
-                yield Reference(page, entry.written, doubt=doubt)
+                yield Reference(page, entry.written, doubt=self._doubt(page, entry))
+
+    def _doubt(self, page: str, entry: MenuEntry) -> str | None:
+        if self.project.ignores.suppression(page):
+            return "the page may now be generated"
+        namesakes = self.project.tree.by_name.get(posixpath.basename(page), ())
+        is_in_english = any(f"/en/{entry.written.text.strip('/')}" in path for path in namesakes)
+        return "the site may serve a language's folder as its root" if is_in_english else None
 
     @cached_property
     def _departed(self) -> dict[str, str]:

@@ -97,6 +97,8 @@ class MinimumVersions(Kind):
         document = occurrence.document
         if document.name == "runtime.txt":  # Heroku's, and no prose
             return None
+        if document.path.startswith(".github/") and "_template" in document.path.lower():
+            return "people report problems with old versions too"
         if not document.is_prose:
             if occurrence.is_written:
                 return "a comment may only tell of that version"

@@ -3,10 +3,15 @@
 from functools import cached_property
 
 from looseends.consequences.files.tree import Tree
+from looseends.consequences.rules import Doubt
 from looseends.model.reasons import Reason
 from looseends.model.scan import Evidence, Suppression
 from looseends.text.decoding import decode
 from looseends.text.globs import Globs
+
+_IGNORED = Doubt(
+    "ignored_by_git", Reason.GENERATED, "git ignores the old path, so it may be built now", is_serious=True
+)
 
 
 class Ignores:
@@ -25,5 +30,5 @@ class Ignores:
         for file, spec in self._specs.items():
             folder = file.removesuffix(".gitignore")
             if path.startswith(folder) and spec.match(path.removeprefix(folder) + "/" * is_folder):
-                return Suppression(Reason.GENERATED, Evidence(f"ignores `{path}`", file))
+                return _IGNORED.at(Evidence(f"ignores `{path}`", file))
         return None
