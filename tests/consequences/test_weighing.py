@@ -160,3 +160,59 @@ def test_a_false_alarm_is_not_sure(repo, case):
     before, after, pages = FALSE_ALARMS[case]
     repo.change(MANIFEST | before | pages, after)
     assert repo.listed() == {} != repo.listed(gate="admit-everything")
+
+
+def package(*names):
+    return json.dumps({"name": "acme", "dependencies": dict.fromkeys(names, "1")})
+
+
+STORES = "class Store:\n    def open(self): ...\n{}\n\nclass Queue:\n    def flush_pending(self): ...\n"
+DOUBTED = {
+    "end_of_a_longer_path": (
+        {"conf/app.ini": "a", "a.md": "Edit `${HOME}/conf/app.ini`."},
+        {"conf/app.ini": None},
+    ),
+    "route_or_module": ({"api/users/a.py": "a = 1", "a.md": "Ask `/api/users`."}, {"api/users/a.py": None}),
+    "named_in_a_manifest": (
+        {"package.json": package("left-pad"), "a.md": "We use `left-pad`."}
+        | {"web/package.json": '{"overrides": {"left-pad": "1"}}'},
+        {"package.json": package()},
+    ),
+    "in_a_guide_to_packages": (
+        {"package.json": package("left-pad"), "docs/left-pad.md": "We use `left-pad`."},
+        {"package.json": package()},
+    ),
+    "declared_elsewhere": (
+        {"acme/a.py": STORES.format("    def flush_pending(self): ...\n").partition("class Queue")[0]}
+        | {"acme/b.py": STORES.format(""), "a.md": "Call `flush_pending()`."},
+        {"acme/a.py": "class Store:\n    def open(self): ...\n"},
+    ),
+    "file_for_old_behaviour": (
+        {"acme/a.py": "def load_corpus(): ...", "tests/test_deprecations.py": "# See `load_corpus`."},
+        {"acme/a.py": ""},
+    ),
+    "read_by_a_script": (
+        {
+            "acme/a.py": 'import os\nos.environ["ACME_POOL"]',
+            "Makefile": "a:\n\techo $(ACME_POOL)",
+            "a.md": "`ACME_POOL`",
+        },
+        {"acme/a.py": ""},
+    ),
+}
+
+
+@pytest.mark.parametrize("doubt", DOUBTED)
+def test_a_doubt_keeps_its_case_from_being_sure(repo, doubt):
+    before, after = DOUBTED[doubt]
+    repo.change(MANIFEST | before, after)
+    assert repo.listed() == {}
+    rejected = repo.scan(explain=True).rejected
+    assert FEATURES[doubt] in {words for one in rejected for each in one.weighings for words in each.against}
+
+
+def test_a_folders_name_is_a_word_in_a_sentence_and_a_path_in_a_link(repo):
+    page = "Never run shell commands at night.\n\nSee [them](commands)."
+    repo.change({"docs/commands/a.md": "a", "docs/x.md": page}, {"docs/commands/a.md": None})
+    assert repo.listed() == {"docs/commands": ["docs/x.md:3"]}
+    assert repo.reasons() == {"docs/x.md:1": "look_alike"}

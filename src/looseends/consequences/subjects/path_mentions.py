@@ -88,7 +88,7 @@ def in_a_listing(use: PathUse) -> bool:
 
 @_TRAITS.trait("it is written just as the repository had it")
 def from_the_root(use: PathUse) -> bool:
-    return use.has_folder and tail_of(use.occurrence.text) == use.path
+    return use.has_folder and tail_of(use.occurrence.text) == use.path and use.occurrence.text[0] != "/"
 
 
 @_TRAITS.trait("tools keep such hidden files in their users' folders")
