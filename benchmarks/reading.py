@@ -7,13 +7,13 @@ comes from looseends or from a label, so the reader cannot be led.
 """
 
 import argparse
-import subprocess
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
 from corpus import clone_of
+from held_back_history import git
 from hindsight import read_rows
 from hindsight_mining import Row
 
@@ -31,9 +31,9 @@ WIDTH = 170
 
 
 @lru_cache(maxsize=64)
-def git(clone: Path, *arguments: str) -> list[str]:
-    done = subprocess.run(["git", "-C", str(clone), *arguments], capture_output=True, check=False)
-    return done.stdout.decode(errors="replace").replace("\r", "").split("\n")
+def git_lines(clone: Path, *arguments: str) -> list[str]:
+    """A search may find nothing, and a partial clone may lack a file."""
+    return git(clone, *arguments, allowed=(0, 1, 128)).replace("\r", "").split("\n")
 
 
 def packet(clones: Path, places: list[tuple[int, Row]]) -> Iterator[str]:
@@ -45,7 +45,7 @@ def packet(clones: Path, places: list[tuple[int, Row]]) -> Iterator[str]:
         yield from _today(clone, row)
         for number, place in numbered:
             yield f"--- PLACE {number}: {place['path']}:{place['line']}"
-            yield from _context(git(clone, "show", f"{at}:{place['path']}"), place)
+            yield from _context(git_lines(clone, "show", f"{at}:{place['path']}"), place)
 
 
 def _subject_of(row: Row) -> tuple[str, str, str]:
@@ -60,13 +60,13 @@ def _term(row: Row) -> str:
 
 def _cause(clone: Path, row: Row) -> Iterator[str]:
     cause, term = row["cause"], _term(row)
-    yield f"cause {cause}: {' '.join(git(clone, 'log', '-1', '--format=%as %s', cause))[:WIDTH]}"
+    yield f"cause {cause}: {' '.join(git_lines(clone, 'log', '-1', '--format=%as %s', cause))[:WIDTH]}"
     if row["kind"] == "path":
-        changed = git(clone, "diff", "--name-status", "-l300", f"{cause}^", cause)
+        changed = git_lines(clone, "diff", "--name-status", "-l300", f"{cause}^", cause)
         yield from [f"  {line}" for line in changed if f"\t{row['subject']}" in line][:2]
         return
     path, shown = "", []
-    for line in git(clone, "diff", "-U0", "--no-renames", f"{cause}^", cause):
+    for line in git_lines(clone, "diff", "-U0", "--no-renames", f"{cause}^", cause):
         if line.startswith("diff --git "):
             path = line.rpartition(" b/")[2]
         elif line[:1] in "+-" and term in line and not line.startswith(("+++", "---")):
@@ -79,12 +79,12 @@ def _today(clone: Path, row: Row) -> Iterator[str]:
     if row["kind"] == "path":
         alike = [
             path
-            for path in git(clone, "ls-tree", "-rt", "--name-only", at)
+            for path in git_lines(clone, "ls-tree", "-rt", "--name-only", at)
             if f"/{path}".endswith(f"/{term}")
         ]
         yield f"paths of that name at the standpoint: {', '.join(alike[:SHOWN]) or 'none'}"
         return
-    found = [line.partition(":")[2] for line in git(clone, "grep", "-InwF", "-m2", "-e", term, at)]
+    found = [line.partition(":")[2] for line in git_lines(clone, "grep", "-InwF", "-m2", "-e", term, at)]
     in_code = [line for line in found if not _is_aside(line.partition(":")[0])]
     yield f"`{term}` outside docs and tests at the standpoint:{'' if in_code else ' nowhere'}"
     yield from (f"  {' '.join(line.split())[:WIDTH]}" for line in in_code[:SHOWN])

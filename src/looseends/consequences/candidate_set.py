@@ -91,7 +91,7 @@ class CandidateSet:
                 findings.append(self._finding(case, admitted, explain))
             if in_doubt := [one for one in judged if one.judgement.doubt]:
                 possible.append(self._possible(case, in_doubt, explain))
-            rejected += _rejections(judged)
+            rejected += _rejections(judged, explain)
             held = [one for one in candidates if one.keeps and gate.admits(_without(one), today)]
             kept += _held_back(case.removal, held, today)
             matched = (
@@ -221,7 +221,7 @@ def _held_back(removal: Removal, candidates: Sequence[Candidate], today: date) -
         yield Deferral(subject.id, subject.name, subject.kind, keep, _in_order(found))
 
 
-def _rejections(judged: Sequence[Judged]) -> Iterator[Rejection]:
+def _rejections(judged: Sequence[Judged], explain: bool) -> Iterator[Rejection]:
     groups = defaultdict(list)
     for one in judged:
         if suppression := one.judgement.suppression:
@@ -236,5 +236,5 @@ def _rejections(judged: Sequence[Judged]) -> Iterator[Rejection]:
             current=_in_order([one.candidate.current for one, _ in group]),
             reason=reason,
             evidence=tuple(dict.fromkeys(evidence for _, evidence in group))[:_EVIDENCE_SHOWN],
-            weighings=_weighings(one for one, _ in group)[:_EVIDENCE_SHOWN],
+            weighings=_weighings(one for one, _ in group)[:_EVIDENCE_SHOWN] if explain else (),
         )
